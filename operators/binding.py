@@ -1,0 +1,26 @@
+"""Give an operator its context and parameters."""
+
+from collections.abc import Callable
+from functools import partial, update_wrapper
+from inspect import Parameter, signature
+from typing import Any, TypeAlias
+
+from operators.context import Context
+
+Operator: TypeAlias = Callable[..., Any]
+
+
+def parameters_of(operator: Operator) -> dict[str, Any]:
+    """The operator's adjustable parameters, which are those with a default."""
+    parameters = signature(operator).parameters.values()
+    return {each.name: each.default for each in parameters if each.default is not Parameter.empty}
+
+
+def bind(operator: Operator, context: Context, **parameters: Any) -> Operator:
+    """The operator as DEAP calls it. It gets `context` if it has a parameter of that name."""
+    names = list(signature(operator).parameters)
+    # A partial without keywords is called in half the time, so built-ins take the context first.
+    leading = [context] if names[:1] == ["context"] else []
+    if "context" in names[1:]:
+        parameters["context"] = context
+    return update_wrapper(partial(operator, *leading, **parameters), operator)

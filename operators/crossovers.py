@@ -1,0 +1,45 @@
+"""Crossovers. Each changes both parents in place, returns them, and is defined for every length from 1."""
+
+from collections.abc import Sequence
+from math import floor
+from random import random
+
+from operators import registry
+from operators.context import Genes
+
+
+@registry.crossover("one_point", compact=True)
+def one_point(first: Genes, second: Genes) -> tuple[Genes, Genes]:
+    """Swap the tails after a point inside the shorter parent (equation 11). Both keep their first gene."""
+    point = 1 + floor(random() * (min(len(first), len(second)) - 1))
+    first[point:], second[point:] = second[point:], first[point:]
+    return first, second
+
+
+@registry.crossover("two_point", compact=True)
+def two_point(first: Genes, second: Genes) -> tuple[Genes, Genes]:
+    """Swap the genes between two different points inside the shorter parent. Under three genes there are none."""
+    points = min(len(first), len(second)) - 1
+    if points >= 2:
+        start = 1 + floor(random() * points)
+        stop = 1 + floor(random() * (points - 1))
+        start, stop = (start, stop + 1) if stop >= start else (stop, start)
+        first[start:stop], second[start:stop] = second[start:stop], first[start:stop]
+    return first, second
+
+
+@registry.crossover("maximal_preservation", compact=True)
+def maximal_preservation(first: Genes, second: Genes) -> tuple[Genes, Genes]:
+    """Each parent donates a head once, and the other parent's order completes it."""
+    heads = [parent[: 1 + floor(random() * len(parent))] for parent in (first, second)]
+    first[:], second[:] = complete(heads[0], second), complete(heads[1], first)
+    return first, second
+
+
+def complete(head: Sequence[int], receiver: Sequence[int]) -> bytes:
+    """The head, then the receiver's genes in order, less one copy for each gene in the head."""
+    rest = bytearray(receiver)
+    for gene in head:
+        if gene in rest:
+            rest.remove(gene)
+    return bytes(head) + rest

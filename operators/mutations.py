@@ -1,0 +1,27 @@
+"""Mutations. Each changes the individual in place, returns it in a tuple, and is defined for every length from 1.
+
+These run more often than any other code, and `floor(random() * n)` takes a fifth of the time of `randrange(n)`.
+"""
+
+from math import floor
+from random import random
+
+from operators import registry
+from operators.context import Context, Genes
+
+
+@registry.mutation("random", compact=True)
+def replace_at_random(context: Context, individual: Genes) -> tuple[Genes]:
+    """Replace one gene by any activity of the pool."""
+    pool = context.pool
+    individual[floor(random() * len(individual))] = pool[floor(random() * len(pool))]
+    return (individual,)
+
+
+@registry.mutation("weighted", compact=True)
+def replace_weighted(context: Context, individual: Genes) -> tuple[Genes]:
+    """Replace one gene by roulette on the transitions out of the gene before it, or on the start probabilities."""
+    position = floor(random() * len(individual))
+    wheel = context.followers[individual[position - 1]] if position else context.openers
+    individual[position] = wheel[floor(random() * len(wheel))]
+    return (individual,)
