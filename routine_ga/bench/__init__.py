@@ -1,0 +1,1 @@
+"""Repeated, held-out runs of a search, and their tables and pictures."""

@@ -1,0 +1,27 @@
+"""The picture of a search's course."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+
+def convergence_figure(history: pd.DataFrame) -> Figure:
+    """Fitness and each operator's probability by generation: the mean over runs, with the middle half shaded."""
+    figure = Figure(figsize=(12, 3.8), layout="constrained")
+    panels: dict[str, dict[str, str]] = {
+        "Fitness (0 while not valid)": {"best": "best so far", "mean": "population mean"},
+        **{
+            f"Probability of each {kind}": {
+                name: name.removeprefix(f"{kind}.") for name in history.columns if name.startswith(f"{kind}.")
+            }
+            for kind in ("crossover", "mutation")
+        },
+    }
+    values = history.drop(columns=["person", "seed"]).clip(lower=0).groupby("generation")
+    mean, lower, upper = values.mean(), values.quantile(0.25), values.quantile(0.75)
+    for axes, (title, columns) in zip(figure.subplots(1, len(panels)), panels.items(), strict=True):
+        for column, label in columns.items():
+            (line,) = axes.plot(mean[column], label=label, marker="o" if len(mean) == 1 else "")
+            axes.fill_between(mean.index, lower[column], upper[column], color=line.get_color(), alpha=0.15, lw=0)
+        axes.set(title=title, xlabel="generation")
+        axes.legend(loc="best", frameon=False)
+    return figure

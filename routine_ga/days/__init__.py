@@ -1,0 +1,1 @@
+"""Days: episodes grouped by the date on which each day begins."""

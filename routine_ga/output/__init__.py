@@ -1,0 +1,1 @@
+"""Writing files and terminal text in which labels stay text."""

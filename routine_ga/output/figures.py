@@ -1,0 +1,16 @@
+"""Matplotlib figures without a screen or global state."""
+
+from pathlib import Path
+
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from routine_ga.output.files import whole_file
+
+
+def write_figure(figure: Figure, path: Path) -> None:
+    for text in figure.findobj(Text):
+        if "\\mathdefault" not in text.get_text():  # Matplotlib's own tick labels; in a name, $ is just a character
+            text.set_parse_math(False)
+    with whole_file(path) as scratch:
+        figure.savefig(scratch, dpi=120)

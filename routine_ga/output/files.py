@@ -1,0 +1,49 @@
+"""Files that appear whole or not at all, and tables that are safe to open in a spreadsheet."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from uuid import uuid4
+
+import pandas as pd
+
+from operators.errors import UserError
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """A scratch path to write to. It takes the place of `path` only if the block ends well."""
+    scratch = path.with_name(f".{uuid4().hex}{path.suffix}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield scratch
+        scratch.replace(path)
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror or error}. Choose another output folder.") from error
+    finally:
+        with suppress(OSError):
+            scratch.unlink()
+
+
+def write_text(text: str, path: Path) -> None:
+    with whole_file(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def as_text(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with an apostrophe before each cell or heading that a spreadsheet would run as a formula."""
+
+    def guard(cell: object) -> object:
+        return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+
+    safe = table.copy()
+    for name in table.select_dtypes(["object", "string", "category"]):
+        changes = {cell: guard(cell) for cell in table[name].unique() if guard(cell) is not cell}
+        if changes:
+            safe[name] = table[name].astype(object).replace(changes)
+    return safe.rename(columns=guard)
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    with whole_file(path) as scratch:
+        as_text(table).to_csv(scratch, index=False, lineterminator="\n")

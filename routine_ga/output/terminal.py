@@ -1,0 +1,68 @@
+"""Text for the terminal. A label can neither style it nor send it control codes."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+from operators.errors import UserError
+
+Item = TypeVar("Item")
+
+
+def printable(text: object) -> str:
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", str(text))
+
+
+def say(text: str = "") -> None:
+    """Print a result."""
+    print(printable(text))
+
+
+def note(text: str) -> None:
+    """Print a remark on standard error."""
+    print(printable(text), file=sys.stderr)
+
+
+def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(*map(printable, headings), box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in table.columns:
+        column.overflow = "fold"
+    for row in rows:
+        table.add_row(*map(printable, row))
+    Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def with_progress(items: Iterable[Item], total: int, description: str) -> Iterator[Item]:
+    """The items, behind a bar on standard error; in a log file, a line for each tenth of the work."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import track
+
+        yield from track(items, printable(description), total, console=Console(stderr=True), transient=True)
+        return
+    for done, item in enumerate(items, start=1):
+        if total and done * 10 // total > (done - 1) * 10 // total:
+            note(f"{description}: {done} of {total}")
+        yield item
+
+
+@contextmanager
+def short_errors() -> Iterator[None]:
+    """End a program on a user's mistake with its message and exit code 2. ROUTINE_GA_TRACEBACK=1 shows the stack."""
+    try:
+        yield
+    except UserError as error:
+        if os.environ.get("ROUTINE_GA_TRACEBACK"):
+            raise
+        note(f"Error: {error}")
+        sys.exit(2)
+    except KeyboardInterrupt:
+        note("Stopped.")
+        sys.exit(130)

@@ -1,0 +1,1 @@
+"""Routines as people read them, and how true they are."""

@@ -1,0 +1,31 @@
+"""DEAP's individual and fitness, as module-level classes: those of `deap.creator` do not survive joblib."""
+
+from collections.abc import Iterable
+
+from deap import base
+
+
+class Fitness(base.Fitness):  # type: ignore[misc]
+    """One score, to be maximised."""
+
+    weights = (1.0,)
+
+
+class Individual(list[int]):
+    """A routine as a list of activity codes (equation 1)."""
+
+    def __init__(self, genes: Iterable[int] = ()) -> None:
+        super().__init__(genes)
+        self.fitness = Fitness()
+
+
+def clone(individual: Individual) -> Individual:
+    """What `copy.deepcopy` gives, without visiting each gene."""
+    twin = Individual(individual)
+    twin.fitness.wvalues = individual.fitness.wvalues
+    return twin
+
+
+def freeze(genes: Iterable[int]) -> bytes:
+    """Any sequence of genes as `bytes`. Without the `list`, an array or a number would pass as raw memory."""
+    return bytes(list(genes))

@@ -1,0 +1,1 @@
+"""What makes one routine better than another."""

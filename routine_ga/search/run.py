@@ -1,0 +1,86 @@
+"""What an algorithm works with during one run."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal
+
+from deap.base import Toolbox
+
+from operators import Context
+from operators.adaptive import OperatorPool
+from operators.binding import Operator
+from operators.errors import blame, require
+from operators.registry import name_of
+from routine_ga.search.evaluator import Evaluator
+from routine_ga.search.individual import Individual, freeze
+from routine_ga.search.population import Population
+from routine_ga.search.variation import Variation
+
+if TYPE_CHECKING:
+    from routine_ga.search.settings import SearchSettings
+
+
+class Run:
+    """The toolbox's operators and evaluator in the form that takes whole broods, and the budget."""
+
+    def __init__(self, toolbox: Toolbox, settings: "SearchSettings") -> None:
+        self.toolbox = toolbox
+        self.settings = settings
+        self.context: Context = toolbox.context
+        self.size = settings.population
+        self.generation = 0
+        self.evaluator = self._evaluator(toolbox.evaluate)
+        self.evaluator.start(settings.evaluations)
+        self.crossovers = self._variation("crossover", toolbox.mate)
+        self.mutations = self._variation("mutation", toolbox.mutate)
+        self._individuals: dict[bytes, Individual] = {}
+
+    @property
+    def elapsed(self) -> float:
+        """The share of the budget that is spent, from 0 to 1."""
+        evaluations, seconds = self.settings.evaluations, self.settings.seconds
+        if evaluations is None and seconds is None:
+            return self.generation / self.settings.generations
+        by_count = self.evaluator.evaluations / evaluations if evaluations else 0.0
+        return min(max(by_count, self.evaluator.seconds / seconds if seconds else 0.0), 1.0)
+
+    def evaluate(self, routines: Iterable[Iterable[int]]) -> Population:
+        """Score any sequences of genes."""
+        frozen = [each if type(each) is bytes else freeze(each) for each in routines]
+        return Population(frozen, self.evaluator.score(frozen))
+
+    def select(self, population: Population, count: int) -> Population:
+        """`count` members, chosen by `toolbox.select`."""
+        known = self._individuals
+        if len(known) > 10 * len(population):
+            known.clear()
+        for routine in set(population.routines).difference(known):
+            known[routine] = Individual(routine)
+            known[routine].fitness.wvalues = (population.scores[population.routines.index(routine)],)
+        name = name_of(self.toolbox.select.func)
+        try:
+            chosen = self.toolbox.select(list(map(known.__getitem__, population.routines)), count)
+            parents = Population(list(map(bytes, chosen)), [each.fitness.wvalues[0] for each in chosen])
+        except Exception as error:
+            raise blame("selection", name, error) from error
+        require(len(parents) == count, f"The selection '{name}' returned {len(parents)} individuals, not {count}.")
+        return parents
+
+    def _evaluator(self, evaluate: Operator) -> Evaluator:
+        """Ours, or one around the function that the user has registered in its place."""
+        inner = getattr(evaluate, "func", evaluate)
+        if isinstance(inner, Evaluator):
+            return inner
+        return Evaluator(
+            lambda brood: [evaluate(Individual(each))[0] for each in brood], name_of(inner), self.context.pool
+        )
+
+    def _variation(self, kind: Literal["crossover", "mutation"], operator: Operator) -> Variation:
+        """A fresh selector over our pool, or over the one operator that the user has registered in its place."""
+        inner = getattr(operator, "func", operator)
+        if isinstance(inner, OperatorPool):
+            pool = OperatorPool(inner.operators, inner.selector)
+        else:
+            pool = OperatorPool([operator], self.settings.selector)
+            pool.names = (name_of(inner),)
+        credit = getattr(self.settings.credit, kind)
+        return Variation(kind, pool, self.evaluator, lambda parents, children: credit(parents, children, self.elapsed))

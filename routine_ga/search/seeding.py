@@ -1,0 +1,31 @@
+"""DEAP's operators draw on the global generators, which threads share and workers do not inherit."""
+
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import RLock
+
+import numpy as np
+
+from operators.errors import require
+
+_lock = RLock()
+
+
+def check_seed(seed: int) -> None:
+    require(0 <= seed < 2**32, f"seed must lie between 0 and {2**32 - 1}, not {seed}.")
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Hold Python's and NumPy's global generators at `seed`, then give them back as they were."""
+    check_seed(seed)
+    with _lock:
+        python_state, numpy_state = random.getstate(), np.random.get_state()
+        random.seed(seed)
+        np.random.seed(seed)
+        try:
+            yield
+        finally:
+            random.setstate(python_state)
+            np.random.set_state(numpy_state)

@@ -1,0 +1,1 @@
+"""Simulated people, with the truth about them."""

@@ -1,0 +1,79 @@
+"""A simulated activity log of older adults who live at home, with the truth behind it."""
+
+import datetime
+from dataclasses import dataclass
+from itertools import pairwise
+from random import Random
+
+import pandas as pd
+
+from routine_ga.days.settings import MINUTES_A_DAY, DaySettings
+from routine_ga.episodes.cleaning import clean
+from routine_ga.simulation.noise import Noise, live
+from routine_ga.simulation.plans import SLEEP, DayType, PlannedStep, plan_person
+from routine_ga.simulation.settings import SimulationSettings
+
+FIRST_DATE = datetime.date(2025, 1, 6)
+Span = tuple[float, float, str]
+
+
+@dataclass(frozen=True)
+class Simulation:
+    episodes: pd.DataFrame
+    """The log, as `read_log` would give it."""
+    routines: dict[str, tuple[DayType, ...]]
+    """Each person's planted routines."""
+    days: pd.DataFrame
+    """person, date, day_type (a place in `routines`), and whether the day is missing from the log."""
+
+
+def simulate(settings: SimulationSettings | None = None) -> Simulation:
+    """A person's log depends on the seed and their number alone, not on how many people there are."""
+    settings = settings or SimulationSettings()
+    routines, days, rows = {}, [], []
+    for number in range(1, settings.people + 1):
+        person, random = f"P{number:02}", Random(f"{settings.seed}/{number}")
+        routines[person] = types = plan_person(random)
+        steps = [PlannedStep(SLEEP, DaySettings().start_minute - 1)]
+        holes = []
+        for day in range(settings.days):
+            date, midnight = FIRST_DATE + datetime.timedelta(days=day), day * MINUTES_A_DAY
+            kind = next(place for place, each in enumerate(types) if date.weekday() in each.weekdays)
+            lived = live(types[kind].steps, settings.noise, random)
+            steps += [step._replace(start=step.start + midnight) for step in lived]
+            missing = random.random() < settings.noise.missing_day
+            holes += _unobserved(midnight, missing, settings.noise, random)
+            days.append((person, date, kind, missing))
+        rows += [(person, *span) for span in _observe(steps, holes, settings.days)]
+    log = pd.DataFrame(rows, columns=["person", "start", "end", "activity"])
+    for column in ("start", "end"):
+        log[column] = pd.Timestamp(FIRST_DATE) + pd.to_timedelta((log[column] * 60).round().astype(int), unit="s")
+    truth = pd.DataFrame(days, columns=["person", "date", "day_type", "missing"])
+    return Simulation(clean(log[log["end"] > log["start"]]), routines, truth)
+
+
+def _unobserved(midnight: int, missing: bool, noise: Noise, random: Random) -> list[tuple[float, float]]:
+    if missing:
+        start = midnight + DaySettings().start_minute
+        return [(start, start + MINUTES_A_DAY)]
+    if random.random() < noise.gap:
+        start = midnight + random.randint(8 * 60, 20 * 60)
+        return [(start, start + random.uniform(30, 120))]
+    return []
+
+
+def _observe(steps: list[PlannedStep], holes: list[tuple[float, float]], days: int) -> list[Span]:
+    """Each step as a span, less the holes. The log runs from the start of the first day to the end of the last."""
+    first = DaySettings().start_minute
+    last = first + days * MINUTES_A_DAY
+    edges = [first, *(edge for hole in holes for edge in hole), last]
+    windows = list(zip(edges[::2], edges[1::2], strict=True))
+    spans, window = [], 0
+    for step, following in pairwise([*steps, PlannedStep(SLEEP, last)]):
+        while window < len(windows):
+            opens, closes = windows[window]
+            spans.append((max(step.start, opens), min(following.start, closes), step.activity))
+            if closes > following.start:
+                break
+            window += 1
+    return spans
