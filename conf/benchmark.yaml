@@ -1,0 +1,4 @@
+defaults:
+  - benchmark_schema
+  - common
+  - _self_

@@ -1,0 +1,4 @@
+defaults:
+  - run_schema
+  - common
+  - _self_

@@ -1,0 +1,1 @@
+"""Hydra programs for researchers."""

@@ -1,0 +1,1 @@
+"""The same search as other libraries would run it. Yardsticks for the benchmark, and nothing else."""

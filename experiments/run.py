@@ -1,0 +1,48 @@
+"""Search for each person's routine: `python -m experiments.run population=70 generations=110`."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from experiments.cases import load_cases
+from experiments.program import launch
+from experiments.schema import SearchConfig
+from experiments.summary import print_summary
+from routine_ga.bench import tables
+from routine_ga.bench.trials import Trial, run_trial
+from routine_ga.output.files import write_csv
+from routine_ga.output.terminal import say, with_progress
+from routine_ga.parallel import fan_out
+from routine_ga.routines.durations import DurationSettings
+
+
+@dataclass
+class RunConfig(SearchConfig):
+    durations: DurationSettings = field(default_factory=DurationSettings)
+    picture: bool = True
+
+
+def run(config: RunConfig, folder: Path) -> None:
+    settings = config.search_settings()
+    cases, diaries = load_cases(config)
+    trials = [Trial(case, settings, seed) for case in cases for seed in config.seeds]
+    outcomes = with_progress(fan_out(run_trial, trials, config.jobs), len(trials), "Runs")
+    finished = list(zip(trials, outcomes, strict=True))
+
+    runs, history = tables.runs_table(finished), tables.history_table(finished)
+    steps, durations = tables.duration_tables(finished, diaries, config.durations)
+    write_csv(runs, folder / "runs.csv")
+    write_csv(tables.routines_table(finished, diaries), folder / "routines.csv")
+    write_csv(steps, folder / "steps.csv")
+    write_csv(durations, folder / "durations.csv")
+    write_csv(history, folder / "history.csv")
+    if config.picture:
+        from routine_ga.bench.convergence import convergence_figure
+        from routine_ga.output.figures import write_figure
+
+        write_figure(convergence_figure(history), folder / "convergence.png")
+    print_summary(runs, steps)
+    say(f"\nSaved in {folder}")
+
+
+if __name__ == "__main__":
+    launch("run", RunConfig, run)

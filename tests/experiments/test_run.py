@@ -1,0 +1,74 @@
+import pandas as pd
+import pytest
+
+SMALL = ("population=10", "generations=5", "picture=false")
+DAY = [(7, 7.5, "Wash"), (8, 8.5, "Breakfast"), (13, 14, "Lunch"), (22, 31, "Sleep")]
+
+
+def test_the_default_command(program, tmp_path):
+    done = program("run", "population=70", "generations=110")
+    assert done.returncode == 0, done.stderr
+    assert "the medoid day" in done.stdout
+    runs, history = (pd.read_csv(tmp_path / "out" / name) for name in ("runs.csv", "history.csv"))
+    assert len(runs) == 10
+    assert runs["accuracy"].mean() > runs["random_day_accuracy"].mean()
+    assert history.groupby("person")["best"].last().tolist() == pytest.approx(runs["fitness"].tolist(), abs=1e-6)
+    assert (tmp_path / "out/convergence.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_one_seed_gives_one_result_whatever_the_hash_seed_and_workers(program, tmp_path):
+    for number in "12":
+        program("run", *SMALL, "data.people=2", "runs=2", f"jobs={number}", out=number, env={"PYTHONHASHSEED": number})
+    for name in ("runs.csv", "routines.csv", "steps.csv", "history.csv"):
+        first, second = (pd.read_csv(tmp_path / out / name).drop(columns="seconds", errors="ignore") for out in "12")
+        pd.testing.assert_frame_equal(first, second)
+
+
+@pytest.mark.parametrize("day", [DAY, DAY[:1]])
+def test_identical_days_give_that_day(program, write_days, tmp_path, day):
+    path = write_days([day] * 7, "Müller, [ward 1] it's ${x}.csv")
+    assert program("run", *SMALL, "data=log", f"data.path={path}").returncode == 0
+    steps = pd.read_csv(tmp_path / "out/steps.csv")
+    assert steps[["activity", "minutes"]].to_numpy().tolist() == [
+        [name, (end - start) * 60] for start, end, name in day
+    ]
+    assert pd.read_csv(tmp_path / "out/runs.csv").loc[0, ["fitness", "accuracy"]].tolist() == [1, 1]
+
+
+def test_duration_intervals(program, write_days, tmp_path):
+    days = [
+        [(8, 8 + morning / 60, "Tea"), (19, 19 + evening / 60, "Tea")]
+        for morning, evening in [(28, 10), (30, 20), (32, 30), (30, 20), (30, 20)]
+    ]
+    program("run", *SMALL, "data=log", f"data.path={write_days(days)}")
+    # Three training days. Morning: mean 30, deviation sqrt(8 / 2) = 2. Evening: 20 and 10, with a floor of 0.
+    steps = pd.read_csv(tmp_path / "out/steps.csv").query("rank == 1")
+    assert steps[["period", "low", "high"]].to_numpy().tolist() == [["morning", 24, 36], ["evening", 0, 50]]
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("population=0", "population must"),
+        ("population=abc", "abc"),
+        ("objective.end_weight=0.9", "sum to 1"),
+        ("algorithm=nothing", "paper"),
+        ("data=log data.path=absent.csv", "absent.csv"),
+        ("data=log data.path=home.csv", "too few complete days"),
+    ],
+)
+def test_a_mistake_gets_a_short_message(program, write_days, settings, cause):
+    write_days([DAY] * 2)
+    done = program("run", *settings.split())
+    assert done.returncode == 2
+    assert cause in done.stderr
+    assert len(done.stderr[done.stderr.index("Error") :].splitlines()) <= 2
+
+
+def test_real_homes_beat_a_day_picked_at_random(program, real_data, tmp_path):
+    homes = [pd.read_csv(path).assign(person=path.stem) for path in sorted(real_data.glob("adl/tidy/*.csv"))]
+    pd.concat(homes).to_csv(tmp_path / "homes.csv", index=False)
+    program("run", "data=log", "data.path=homes.csv", "picture=false")
+    runs = pd.read_csv(tmp_path / "out/runs.csv")
+    assert len(runs) == len(homes)
+    assert runs["accuracy"].mean() > runs["random_day_accuracy"].mean()
