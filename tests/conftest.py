@@ -53,3 +53,14 @@ def write_days(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Run `routine-ga` in a scratch folder."""
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "routine_ga", *map(str, arguments)]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, encoding="utf-8")
+
+    return run
