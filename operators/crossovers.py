@@ -5,6 +5,7 @@ from math import floor
 from random import random
 
 from operators import registry
+from operators.alignment import aligned_cuts
 from operators.context import Genes
 
 
@@ -33,6 +34,14 @@ def maximal_preservation(first: Genes, second: Genes) -> tuple[Genes, Genes]:
     """Each parent donates a head once, and the other parent's order completes it."""
     heads = [parent[: 1 + floor(random() * len(parent))] for parent in (first, second)]
     first[:], second[:] = complete(heads[0], second), complete(heads[1], first)
+    return first, second
+
+
+@registry.crossover("aligned", compact=True)
+def aligned(first: Genes, second: Genes) -> tuple[Genes, Genes]:
+    """Swap what lies between two places where the parents line up, so that no step is lost or doubled."""
+    ours, theirs = aligned_cuts(first, second)
+    first[ours], second[theirs] = second[theirs], first[ours]
     return first, second
 
 

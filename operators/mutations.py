@@ -7,6 +7,7 @@ from math import floor
 from random import random
 
 from operators import registry
+from operators.alignment import aligned_cuts
 from operators.context import Context, Genes
 
 
@@ -24,4 +25,30 @@ def replace_weighted(context: Context, individual: Genes) -> tuple[Genes]:
     position = floor(random() * len(individual))
     wheel = context.followers[individual[position - 1]] if position else context.openers
     individual[position] = wheel[floor(random() * len(wheel))]
+    return (individual,)
+
+
+@registry.mutation("insert", compact=True)
+def insert(context: Context, individual: Genes) -> tuple[Genes]:
+    """Add one gene anywhere, by roulette on what follows the gene before it."""
+    position = floor(random() * (len(individual) + 1))
+    wheel = context.followers[individual[position - 1]] if position else context.openers
+    individual.insert(position, wheel[floor(random() * len(wheel))])
+    return (individual,)
+
+
+@registry.mutation("delete", compact=True)
+def delete(individual: Genes) -> tuple[Genes]:
+    """Remove one gene, unless it is the only one."""
+    if len(individual) > 1:
+        del individual[floor(random() * len(individual))]
+    return (individual,)
+
+
+@registry.mutation("splice", compact=True)
+def splice(context: Context, individual: Genes) -> tuple[Genes]:
+    """Take over what a real day has between two places where it lines up with the individual."""
+    day = context.days[floor(random() * len(context.days))]
+    ours, theirs = aligned_cuts(individual, day)
+    individual[ours] = day[theirs]
     return (individual,)

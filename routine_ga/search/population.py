@@ -26,6 +26,10 @@ class Population:
         """Each member with chance `rate`."""
         return self if rate >= 1 else self.take([place for place in range(len(self)) if random() < rate])
 
+    def distinct(self) -> "Population":
+        scores = dict(zip(self.routines, self.scores, strict=True))
+        return Population(list(scores), list(scores.values()))
+
     def best(self, count: int) -> "Population":
         """The `count` fittest, best first. Of equals, the earlier stays."""
         return self.take(sorted(range(len(self)), key=self.scores.__getitem__, reverse=True)[:count])

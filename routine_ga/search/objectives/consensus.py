@@ -1,0 +1,28 @@
+"""The routine that is most like the person's real days."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from operators import Context, registry
+from routine_ga.search.objectives.base import Objective, Scorer
+from routine_ga.search.similarity import accuracies
+
+
+@registry.objective("consensus")
+@dataclass(frozen=True)
+class Consensus(Objective):
+    """Mean accuracy against the training days. Every routine is valid."""
+
+    def scorer(self, context: Context) -> Scorer:
+        counts = Counter(context.days)
+        days, weights = list(counts), np.array(list(counts.values()), dtype=float)
+
+        def score(routines: Sequence[bytes]) -> NDArray[np.float64]:
+            # Rounded, so that a routine scores the same in any brood, and equal routines tie.
+            return np.round(weights @ accuracies(days, routines) / len(context.days), 12)
+
+        return score

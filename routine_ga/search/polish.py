@@ -1,0 +1,50 @@
+"""Hill climbing over single insertions, deletions and replacements."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from routine_ga.search.population import Population
+from routine_ga.search.run import Run
+
+
+class Edit(NamedTuple):
+    start: int
+    stop: int
+    genes: bytes
+
+
+def polish(run: Run, member: Population) -> Population:
+    """Improve one routine until no single edit helps."""
+    followers = [frozenset(seen) for seen in run.context.followers]
+    while True:
+        routine, score = member.routines[0], member.scores[0]
+        edits = list(_edits(routine, followers, frozenset(run.context.openers)))
+        neighbours = run.evaluate([routine[:start] + genes + routine[stop:] for start, stop, genes in edits])
+        gains = sorted((-new, edit) for new, edit in zip(neighbours.scores, edits, strict=True) if new > score)
+        if not gains:
+            return member
+        member = run.evaluate(_combinations(routine, [edit for _, edit in gains])).best(1)
+
+
+def _edits(routine: bytes, followers: list[frozenset[int]], openers: frozenset[int]) -> Iterator[Edit]:
+    """A new gene must have been seen after the gene before it, which spares most of the neighbourhood."""
+    for place in range(len(routine) + 1):
+        inside = place < len(routine)
+        if inside and len(routine) > 1:
+            yield Edit(place, place + 1, b"")
+        for gene in sorted(followers[routine[place - 1]] if place else openers):
+            yield Edit(place, place, bytes([gene]))
+            if inside and gene != routine[place]:
+                yield Edit(place, place + 1, bytes([gene]))
+
+
+def _combinations(routine: bytes, edits: list[Edit]) -> Iterator[bytes]:
+    """The routine with the best edit, the best two, and so on. Edits far apart seldom interfere, so one round does many."""
+    chosen: list[Edit] = []
+    for edit in edits:
+        if all(abs(edit.start - other.start) > 2 for other in chosen):
+            chosen.append(edit)
+            edited = bytearray(routine)
+            for start, stop, genes in sorted(chosen, reverse=True):
+                edited[start:stop] = genes
+            yield bytes(edited)
