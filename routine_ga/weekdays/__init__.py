@@ -1,0 +1,1 @@
+"""What a person does on each weekday, after "Extracting Daily Routines from Raw RSSI Data"."""
