@@ -11,6 +11,7 @@ from routine_ga.days.settings import MINUTES_A_DAY, DaySettings
 from routine_ga.episodes.cleaning import clean
 from routine_ga.simulation.noise import Noise, live
 from routine_ga.simulation.plans import SLEEP, DayType, PlannedStep, plan_person
+from routine_ga.simulation.planting import PLANTINGS, choose_change, choose_unusual_days
 from routine_ga.simulation.settings import SimulationSettings
 
 FIRST_DATE = datetime.date(2025, 1, 6)
@@ -24,7 +25,9 @@ class Simulation:
     routines: dict[str, tuple[DayType, ...]]
     """Each person's planted routines."""
     days: pd.DataFrame
-    """person, date, day_type (a place in `routines`), and whether the day is missing from the log."""
+    """person, date, day_type (a place in `routines`), whether the day is missing from the log, and what was planted:
+    `unusual` holds the kind of an unusual day, `change` the kind of change on its first day; both are empty otherwise.
+    """
 
 
 def simulate(settings: SimulationSettings | None = None) -> Simulation:
@@ -36,19 +39,26 @@ def simulate(settings: SimulationSettings | None = None) -> Simulation:
         routines[person] = types = plan_person(random)
         steps = [PlannedStep(SLEEP, DaySettings().start_minute - 1)]
         holes = []
+        # A generator of its own, so that planting leaves the rest of the log as it is.
+        planter = Random(f"{settings.seed}/{number}/planting")
+        change_day, change = choose_change(settings, number, planter)
+        unusual_days = choose_unusual_days(settings, planter)
         for day in range(settings.days):
             date, midnight = FIRST_DATE + datetime.timedelta(days=day), day * MINUTES_A_DAY
             kind = next(place for place, each in enumerate(types) if date.weekday() in each.weekdays)
             lived = live(types[kind].steps, settings.noise, random)
-            steps += [step._replace(start=step.start + midnight) for step in lived]
             missing = random.random() < settings.noise.missing_day
+            unusual = "" if missing else unusual_days.get(day, "")
+            for planted in filter(None, (change if day >= change_day else "", unusual)):
+                lived = PLANTINGS[planted](lived, planter)
+            steps += [step._replace(start=step.start + midnight) for step in lived]
             holes += _unobserved(midnight, missing, settings.noise, random)
-            days.append((person, date, kind, missing))
+            days.append((person, date, kind, missing, unusual, change if day == change_day else ""))
         rows += [(person, *span) for span in _observe(steps, holes, settings.days)]
     log = pd.DataFrame(rows, columns=["person", "start", "end", "activity"])
     for column in ("start", "end"):
         log[column] = pd.Timestamp(FIRST_DATE) + pd.to_timedelta((log[column] * 60).round().astype(int), unit="s")
-    truth = pd.DataFrame(days, columns=["person", "date", "day_type", "missing"])
+    truth = pd.DataFrame(days, columns=["person", "date", "day_type", "missing", "unusual", "change"])
     return Simulation(clean(log[log["end"] > log["start"]]), routines, truth)
 
 

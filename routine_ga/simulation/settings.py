@@ -1,4 +1,4 @@
-"""The size and seed of a simulated log."""
+"""The size and seed of a simulated log, and what is planted in it."""
 
 from dataclasses import dataclass, field
 
@@ -6,6 +6,9 @@ from operators.errors import require
 from routine_ga.simulation.noise import Noise
 
 MAX_PERSON_DAYS = 1_000_000
+UNUSUAL_KINDS = ("missed_meals", "restless_night", "stayed_in_bed", "out_at_night", "long_toilet")
+CHANGE_KINDS = ("later", "no_dinner", "night_visits", "nap")
+MIXED = "mixed"
 
 
 @dataclass(frozen=True)
@@ -14,10 +17,19 @@ class SimulationSettings:
     days: int = 90
     seed: int = 0
     noise: Noise = field(default_factory=Noise)
+    unusual: float = 0.0
+    """The share of days that are made unusual, in each of `UNUSUAL_KINDS` by turns."""
+    change: str | None = None
+    """A lasting change in everybody's routine: one of `CHANGE_KINDS`, or `MIXED` for each by turns."""
 
     def __post_init__(self) -> None:
         require(self.people >= 1 and self.days >= 1, "A simulation needs at least 1 person and 1 day.")
         require(
             self.days <= 3660 and self.people * self.days <= MAX_PERSON_DAYS,
             f"A simulation has at most 3,660 days, and {MAX_PERSON_DAYS:,} over all its people.",
+        )
+        require(0 <= self.unusual <= 1, "The share of unusual days must lie between 0 and 1, such as 0.08.")
+        require(
+            self.change in (None, MIXED, *CHANGE_KINDS),
+            f"There is no change called '{self.change}'. Choose from {', '.join(CHANGE_KINDS)} and {MIXED}.",
         )

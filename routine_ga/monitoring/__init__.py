@@ -1,0 +1,1 @@
+"""Monitoring: unusual days, lasting changes, and how regular each week was."""
