@@ -1,0 +1,116 @@
+"""Split text into cells, and know the line on which each row begins."""
+
+import csv
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from operators.errors import UserError, require
+from routine_ga.reading.headers import CLOCK, SEARCHED_ROWS, distinct_headings, find_header
+
+MAX_COLUMNS = 2000
+_HEAD = 500_000
+"""Characters in which to look for the header."""
+
+_TABS = re.compile(r"\t[ \t]*")
+# In a table aligned with spaces, the widest cell may have only one beside it; a clock time shows where it ends.
+_SPACES = re.compile(r"[ \t]{2,}|\t|(?<=:\d\d) (?![AaPp]\.?[Mm]\b|[+-]\d|UTC)|(?<=\d [AP]M) | (?=\d{4}-\d\d-\d\d)")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    padding: re.Pattern[str] | None
+    """What stands between the cells of a padded table."""
+    headings: list[str]
+    above: tuple[str, ...]
+    """The lines above the header."""
+
+    def body(self, text: str) -> str:
+        return "".join(text.split("\n", len(self.above) + 1)[len(self.above) + 1 :])
+
+
+def find_dialect(text: str, names: Collection[str], name: str) -> Dialect:
+    """The way of splitting under which a line holds most of `names`."""
+    lines = text[:_HEAD].split("\n")[:SEARCHED_ROWS]
+    splits = {delimiter: [_cells(line, delimiter) for line in lines] for delimiter in ",;\t|"}
+    splits["  "] = [_SPACES.split(line.strip()) for line in lines]
+    splits[" "] = [[] if re.search(r"[,;\t|]", line) else line.split() for line in lines]
+    found = {delimiter: find_header(rows, names) for delimiter, rows in splits.items()}
+    # Any sentence has many cells between spaces, so width counts for true delimiters alone.
+    delimiter = max(found, key=lambda each: (found[each][1][0], 0 if " " in each else found[each][1][1]))
+    place = found[delimiter][0]
+    header, *rows = splits[delimiter][place:]
+    require(len(header) <= MAX_COLUMNS, f"{name} has more than the limit of {MAX_COLUMNS} columns. Remove some.")
+    padding = _SPACES if " " in delimiter else _TABS if delimiter == "\t" and _is_padded(header, rows) else None
+    if padding:
+        delimiter, header = "\t", [cell.strip('"') for cell in header if cell.strip()]
+    return Dialect(delimiter, padding, distinct_headings(header), tuple(lines[:place]))
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True), [])
+
+
+def _is_padded(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """Whether some row has a value for each heading, but not beneath it: tabs then align, and mark no empty cells."""
+
+    def filled(row: Sequence[str]) -> list[int]:
+        return [place for place, cell in enumerate(row) if cell.strip()]
+
+    named = filled(header)
+    return bool(named) and named[0] == 0 and any(len(own) == len(named) and own != named for own in map(filled, rows))
+
+
+def split(text: str, dialect: Dialect, first_line: int, name: str) -> tuple[pd.DataFrame, list[int], int]:
+    """The rows by line number, the lines that have more values than the header, and the next line's number."""
+    if dialect.padding:
+        text = "\n".join(dialect.padding.sub("\t", line.strip()) for line in text.split("\n"))
+    quoted, width = '"' in text, len(dialect.headings)
+    if quoted:
+        text = text.replace(f'{dialect.delimiter} "', f'{dialect.delimiter}"')
+    uneven: dict[int, list[str]] = {}
+
+    def keep(row: pa.csv.InvalidRow) -> str:
+        uneven[row.number - 1] = _cells(row.text, dialect.delimiter) if len(row.text) < _HEAD else []
+        extra_lines[row.number - 1] = _inner_lines(row.text, dialect, first_line + row.number - 1, name)
+        return "skip"
+
+    extra_lines: dict[int, int] = {}
+    data = text.encode() or b"\n"
+    cells = pa.csv.read_csv(
+        pa.BufferReader(data),
+        pa.csv.ReadOptions(column_names=dialect.headings, use_threads=False, block_size=len(data) + 1),
+        pa.csv.ParseOptions(
+            delimiter=dialect.delimiter, newlines_in_values=quoted, ignore_empty_lines=False, invalid_row_handler=keep
+        ),
+        pa.csv.ConvertOptions(column_types=dict.fromkeys(dialect.headings, pa.large_string()), check_utf8=False),
+    )
+    count = len(cells) + len(uneven)
+    places = np.delete(np.arange(count), list(uneven))
+    heights = np.ones(count, dtype=np.int64)
+    for column in cells.columns if quoted else ():
+        for row in np.flatnonzero(pc.match_substring(column, "\n")):
+            heights[places[row]] += _inner_lines(column[row].as_py(), dialect, first_line + places[row], name)
+    heights[list(extra_lines)] += np.fromiter(extra_lines.values(), np.int64)
+    lines = first_line + heights.cumsum() - heights
+    rows: pd.DataFrame = cells.to_pandas().set_axis(lines[places])
+    if uneven:
+        fitted = [(row + [""] * width)[:width] for row in uneven.values()]
+        rows = pd.concat([rows, pd.DataFrame(fitted, lines[list(uneven)], rows.columns, dtype="str")]).sort_index()
+    too_long = [int(lines[place]) for place, row in uneven.items() if "".join(row[width:]).strip()]
+    return rows, too_long, first_line + int(heights.sum())
+
+
+def _inner_lines(cell: str, dialect: Dialect, line: int, name: str) -> int:
+    """Count the line ends inside quotes, and refuse a stray quote that has swallowed the rows below it."""
+    below = cell.split("\n", 5)[1:]
+    if any(each.count(dialect.delimiter) >= max(len(dialect.headings) - 1, 2) and CLOCK.search(each) for each in below):
+        raise UserError(f'{name} line {line} opens a quote (") that does not close there. Remove or close it.')
+    return cell.count("\n")

@@ -1,0 +1,154 @@
+"""Take the cells of a column of times apart into date, clock time and offset, as they are written."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Moments = NDArray[np.datetime64]
+Spans = NDArray[np.timedelta64]
+
+DAY = np.timedelta64(86_400_000_000, "us")
+NO_SPAN = np.timedelta64("NaT", "us")
+NO_MOMENT = np.datetime64("NaT", "us")
+SPREADSHEET_ZERO = np.datetime64("1899-12-30", "us")
+
+_BLOCK = 20_000
+"""Cells tried at once as plain ISO, so that one odd cell slows down only its own block."""
+_EPOCH_SECONDS = (3.2e8, 4.2e9)
+"""1980 to 2103: narrow enough to tell seconds from finer units, and from 202501060800."""
+_SPREADSHEET_DAYS = (20_000, 80_000)
+_UTC_NAMES = ("z", "utc", "gmt")
+
+_STAMP = (
+    r"^(?:(?P<date>.*?\d\.?)(?:,?\s+(?:at\s+|-\s+)?|[t_,]))??"
+    r"(?P<hour>\d{1,2})(?:(?P<mark>[:.h])(?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:[.,]\d+)?))?)?"
+    r"\s*(?:(?P<half>[ap])\.?\s?m\.?|uhr|h)?"
+    r"\s*(?P<zone>z|utc|gmt|(?:utc|gmt)?\s?[+-]\d\d:?\d\d|(?:utc|gmt)[+-]\d\d?|[+-]\d\d)?$"
+)
+_REWRITES = (
+    (r"[\x{a0}\x{202f}]", " "),
+    (r"^(\d{8})[t _]?(\d\d)(\d\d)(\d\d)", r"\1 \2:\3:\4"),
+    (r"^(\d{8})[t _]?(\d\d)(\d\d)\b", r"\1 \2:\3"),
+    (r"^([a-z ]+\d\d?) (\d\d:\d\d:\d\d) (\d{4})$", r"\1 \3 \2"),
+)
+
+
+@dataclass(frozen=True)
+class Stamps:
+    """An entry a cell. A cell that holds no time has neither `whole` nor `clock`."""
+
+    whole: Moments
+    """Date and time together, where the cell's form leaves no doubt about the date."""
+    date: pd.Categorical
+    """Elsewhere, the date as written."""
+    clock: Spans
+    """Elsewhere, the time since midnight."""
+    offset: Spans
+    utc: NDArray[np.bool_]
+    """The cell names UTC or is an epoch number, so says nothing of the person's own clock."""
+
+
+def take_apart(column: pd.Series) -> Stamps:
+    count = len(column)
+    whole, clock, offset = np.full(count, NO_MOMENT), np.full(count, NO_SPAN), np.full(count, NO_SPAN)
+    utc, codes = np.zeros(count, dtype=bool), np.full(count, -1, dtype=np.int32)
+    dates = pd.Index([], dtype="str")
+    if pd.api.types.is_datetime64_any_dtype(column):
+        moments = pd.DatetimeIndex(column).as_unit("us")
+        whole = moments.tz_localize(None).to_numpy(copy=True)
+        if moments.tz is not None:
+            offset = whole - moments.tz_convert(None).to_numpy()
+            utc[:] = str(moments.tz).lower() in (*_UTC_NAMES, "etc/utc", "+00:00", "tzutc()")
+    elif pd.api.types.is_timedelta64_dtype(column):
+        clock = column.to_numpy().astype(clock.dtype)
+    elif pd.api.types.is_numeric_dtype(column):
+        whole, clock, utc = _from_numbers(column.to_numpy(dtype=float, na_value=np.nan))
+    else:
+        cells = pa.chunked_array(pa.array(column.astype("str").fillna(""), pa.large_string()))
+        for first in range(0, count, _BLOCK):
+            block = slice(first, first + _BLOCK)
+            with suppress(pa.ArrowInvalid):
+                whole[block], offset[block], utc[block] = _from_iso(cells[block])
+        if len(rest := np.flatnonzero(np.isnat(whole))):
+            texts = pc.utf8_lower(pc.utf8_trim_whitespace(cells.take(rest)))
+            whole[rest], clock[rest], utc[rest] = _from_numbers(as_numbers(texts))
+            unread = np.isnat(whole[rest]) & np.isnat(clock[rest])
+            rest = rest[unread]
+            written, clock[rest], offset[rest], utc[rest] = _from_text(texts.filter(unread))
+            codes[rest], dates = pd.factorize(written.where(written != ""))
+    offset[utc] = 0
+    return Stamps(whole, pd.Categorical.from_codes(codes, dates), clock, offset, utc)
+
+
+def as_numbers(texts: pa.ChunkedArray) -> NDArray[np.float64]:
+    """Numbers with a decimal point or comma; NaN for anything else."""
+    numbers = pc.if_else(pc.match_substring_regex(texts, r"^\d+([.,]\d+)?([eE][+-]?\d\d?)?$"), texts, None)
+    return np.array(pc.replace_substring(numbers, ",", ".").cast(pa.float64()), dtype=np.float64)
+
+
+def from_seconds(seconds: NDArray[np.float64]) -> Spans:
+    return np.round(np.where(np.abs(seconds) < 1e11, seconds, np.nan) * 1e6).astype("timedelta64[us]")
+
+
+def _from_iso(cells: pa.ChunkedArray) -> tuple[Moments, np.timedelta64, bool]:
+    """The quick way, for cells that are all ISO with one offset or none."""
+    ending = re.search(r"(?<=:\d\d)(?:\.\d+)?(Z|[+-]\d\d:\d\d)$", cells[0].as_py())
+    zone = ending[1] if ending else ""
+    if zone and pc.all(pc.ends_with(cells, zone)).as_py():
+        cells = pc.utf8_slice_codeunits(cells, 0, -len(zone))
+    if pc.min(pc.binary_length(cells)).as_py() < len("2025-01-06 08:00"):
+        raise pa.ArrowInvalid("a date with no time would pass for midnight")
+    return cells.cast(pa.timestamp("us")).to_numpy(), _offset(zone), zone == "Z"
+
+
+def _from_numbers(numbers: NDArray[np.float64]) -> tuple[Moments, Spans, NDArray[np.bool_]]:
+    """Epoch numbers in any unit, a spreadsheet's day numbers, and its fractions of a day."""
+    seconds = np.full(len(numbers), np.nan)
+    for unit in (1, 1e3, 1e6, 1e9):
+        fits = (numbers >= _EPOCH_SECONDS[0] * unit) & (numbers < _EPOCH_SECONDS[1] * unit)
+        seconds[fits] = numbers[fits] / unit
+    whole = np.datetime64(0, "us") + from_seconds(seconds)
+    days = (numbers >= _SPREADSHEET_DAYS[0]) & (numbers < _SPREADSHEET_DAYS[1])
+    whole[days] = SPREADSHEET_ZERO + from_seconds(np.round(numbers[days] * 86_400))
+    # 0.30 is half past midnight where clocks are dotted; a fraction of a day that is a whole minute is seldom as short.
+    clock = np.full(len(numbers), NO_SPAN)
+    if not ((numbers > 1) & (numbers <= 24)).any():
+        fractions = (numbers >= 0) & (numbers <= 1)
+        clock[fractions] = from_seconds(np.round(numbers[fractions] * 86_400))
+    return whole, clock, ~np.isnan(seconds)
+
+
+def _from_text(texts: pa.ChunkedArray) -> tuple[pd.Series, Spans, Spans, NDArray[np.bool_]]:
+    for pattern, replacement in _REWRITES:
+        texts = pc.replace_substring_regex(texts, pattern, replacement)
+    parts = pc.extract_regex(texts, _STAMP)
+
+    def part(name: str) -> pd.Series:
+        return pd.Series(pc.struct_field(parts, name).to_pandas(), dtype="str").fillna("")
+
+    hour, minute, second = (as_numbers(pc.struct_field(parts, name)) for name in ("hour", "minute", "second"))
+    date, half = part("date"), part("half")
+    twelve = (half != "").to_numpy()
+    dotted_date = ((date == "") & (part("mark") == ".")).to_numpy() & ~np.isnan(second)
+    timed = (~np.isnan(minute) | twelve) & ~dotted_date
+    minute, second = np.nan_to_num(minute), np.nan_to_num(second)
+    hour = np.where(twelve & (hour <= 12), hour % 12 + 12 * (half == "p").to_numpy(), hour)
+    seconds = hour * 3600 + minute * 60 + second
+    valid = timed & (minute < 60) & (second < 61) & (seconds <= 86_400)
+    codes, zones = pd.factorize(part("zone").where(timed, ""))
+    offset = np.array([_offset(zone) for zone in zones], dtype=NO_SPAN.dtype)[codes]
+    date = date.where(timed, texts.to_pandas())
+    return date, from_seconds(np.where(valid, seconds, np.nan)), offset, zones.isin(_UTC_NAMES)[codes]
+
+
+def _offset(zone: str) -> np.timedelta64:
+    match = re.search(r"([+-])(\d\d?):?(\d\d)?$", zone)
+    if match is None:
+        return NO_SPAN
+    return np.timedelta64(int(match[1] + "1") * (int(match[2]) * 60 + int(match[3] or 0)) * 60_000_000, "us")
