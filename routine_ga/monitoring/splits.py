@@ -1,0 +1,88 @@
+"""Where a run of days divides into two that differ: a permutation test on ranks."""
+
+from math import ceil
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from routine_ga.monitoring.timetable import Floats, Places
+
+SHORTEST_PERIOD = 7
+"""Days. A difference has to hold for a whole week to be lasting."""
+
+_SHORTEST_STRETCH = 28
+_CHANCE_CONTRAST = 4.0
+"""A trait adds to the evidence for a split what its squared contrast has above this."""
+_BATCH = 2**17
+"""Numbers worked on at once, so that they stay in the processor's cache."""
+
+Ranks = NDArray[np.float32]
+
+
+def rank_traits(values: Floats, weekdays: Places) -> Ranks:
+    """Ranks less their weekday's mean, scaled to unit variance. An unknown value is 0, as is a trait seldom seen."""
+    ranks = pd.DataFrame(values).rank().to_numpy()
+    known = ~np.isnan(ranks)
+    ranks = np.nan_to_num(ranks)
+    week = np.eye(7)[weekdays]
+    means = week.T @ ranks / np.maximum(week.T @ known, 1)
+    ranks = (ranks - means[weekdays]) * known * ((values > 0).sum(axis=0) >= SHORTEST_PERIOD - 2)
+    return np.asarray(ranks / np.maximum(np.sqrt((ranks**2).mean(axis=0)), 1e-6), dtype=np.float32)
+
+
+def contrasts(ranks: Ranks) -> Ranks:
+    """By split and trait: the squared standardised difference of the two sides. Days run along the first axis."""
+    days = len(ranks)
+    sums = ranks.copy()
+    for day in range(1, days):  # several times as fast as cumsum along the first axis
+        sums[day] += sums[day - 1]
+    before = np.arange(SHORTEST_PERIOD, days - SHORTEST_PERIOD + 1, dtype=np.float32)
+    before = before.reshape(-1, *[1] * (ranks.ndim - 1))
+    excess = sums[SHORTEST_PERIOD - 1 : days - SHORTEST_PERIOD] - before / days * sums[-1]
+    excess *= excess
+    excess *= days / (before * (days - before))
+    return np.asarray(excess)
+
+
+def find_split(values: Floats, weekdays: Places, rate: float, random: np.random.Generator) -> int | None:
+    """The first day after the clearest split, if days shuffled within weekdays match it at most `rate` of the time."""
+    if len(values) < 3 * SHORTEST_PERIOD or not rate:
+        return None
+    ranks = rank_traits(values, weekdays)
+    ranks = ranks[:, ranks.any(axis=0)]
+    stretches = _stretches(len(ranks))
+    evidence = [_evidence(ranks[stretch]) for stretch in stretches]
+    best = int(np.argmax([each.max() for each in evidence]))
+    shuffles, batch = ceil(1 / rate) - 1, max(1, _BATCH // max(ranks.size, 1))
+    for done in range(0, shuffles, batch):
+        shuffled = ranks[_shuffles(weekdays, min(batch, shuffles - done), random)]
+        if any(_evidence(shuffled[stretch]).max() >= evidence[best].max() for stretch in stretches):
+            return None
+    return int(stretches[best].start + SHORTEST_PERIOD + evidence[best].argmax())
+
+
+def date_split(values: Floats, weekdays: Places) -> int:
+    """The likeliest first day of the new routine, in days that hold one change."""
+    return SHORTEST_PERIOD + int(_evidence(rank_traits(values, weekdays)).argmax())
+
+
+def _evidence(ranks: Ranks) -> Ranks:
+    return np.asarray(np.maximum(contrasts(ranks) - _CHANCE_CONTRAST, 0).sum(axis=-1))
+
+
+def _stretches(days: int) -> list[slice]:
+    """The whole, and ever shorter stretches that overlap by half, in which a change that is later undone shows."""
+    stretches, parts = [slice(0, days)], 2
+    while days / parts >= _SHORTEST_STRETCH:
+        edges = np.linspace(0, days, 2 * parts + 1).round().astype(int)
+        stretches += map(slice, edges[:-2], edges[2:])
+        parts *= 2
+    return stretches
+
+
+def _shuffles(weekdays: Places, count: int, random: np.random.Generator) -> Places:
+    """By day and shuffle: another day with the same weekday."""
+    orders = np.empty((len(weekdays), count), dtype=np.intp)
+    orders[weekdays.argsort(kind="stable")] = (weekdays[:, None] + random.random(orders.shape)).argsort(axis=0)
+    return orders

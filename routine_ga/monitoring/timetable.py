@@ -1,0 +1,119 @@
+"""A diary's complete days by the clock, as arrays that any part of the day can be read from."""
+
+import datetime
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from routine_ga.days.day import UNKNOWN, Diary
+from routine_ga.days.settings import MINUTES_A_DAY, format_clock
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Places = NDArray[np.intp]
+
+SLOT = 30
+"""Minutes."""
+SLOTS = MINUTES_A_DAY // SLOT
+
+_SHORT_GAP, _LONG_GAP = 30, 150
+"""A gap that is this many minutes longer than is usual at its hour hides nothing, or anything."""
+
+
+@dataclass(frozen=True)
+class Window:
+    """Hours on the clock. One that holds the start of the day takes in both ends of the same day."""
+
+    opens: int
+    closes: int
+
+    @property
+    def suffix(self) -> str:
+        """The words that follow an activity's name."""
+        if self == ALL_DAY:
+            return ""
+        return f" between {format_clock(self.opens * 60)} and {format_clock(self.closes * 60)}"
+
+
+ALL_DAY = Window(0, 24)
+
+
+@dataclass(frozen=True, eq=False)
+class Timetable:
+    labels: tuple[str, ...]
+    day_start: int
+    dates: tuple[datetime.date, ...]
+    minutes: Floats
+    """By day, activity and slot: the minutes spent."""
+    starts: Floats
+    """By day, activity and slot: the episodes that start."""
+    longest: Floats
+    """By day and activity: the minutes of the longest episode, cut at the ends of the day."""
+    longest_start: Floats
+    """By day and activity: when that episode starts, in minutes after midnight. NaN if there is none."""
+    hidden: Floats
+    """By day and slot, from 0 to 1: how far a gap in the log, unlike this person's usual gaps, may hide things."""
+
+    def take(self, days: Places) -> "Timetable":
+        arrays = (self.minutes, self.starts, self.longest, self.longest_start, self.hidden)
+        dates = tuple(self.dates[day] for day in days)
+        return Timetable(self.labels, self.day_start, dates, *(array[days] for array in arrays))
+
+    @cached_property
+    def weekdays(self) -> Places:
+        return np.array([date.weekday() for date in self.dates], dtype=np.intp)
+
+    def slots(self, window: Window) -> Flags:
+        hours = (self.day_start + (np.arange(SLOTS) + 0.5) * SLOT) / 60
+        return (hours - window.opens) % 24 < ((window.closes - window.opens) % 24 or 24)
+
+
+def make_timetable(diary: Diary) -> Timetable:
+    shape = (len(diary.days), len(diary.labels), SLOTS)
+    opens = np.maximum.accumulate(diary.spans[:, 0])
+    starts = np.zeros(shape)
+    np.add.at(starts, ((opens // MINUTES_A_DAY).astype(int), diary.codes, (opens // SLOT % SLOTS).astype(int)), 1)
+
+    # Episodes are cut at every slot's edge. The grid would lose those that last for seconds.
+    closes = np.maximum(np.minimum(diary.spans[:, 1], np.append(opens[1:], np.inf)), opens)
+    episode, slot, _, length = _cut(opens, closes, SLOT)
+    minutes = np.zeros(shape)
+    np.add.at(minutes, (slot // SLOTS, diary.codes[episode], slot % SLOTS), length)
+
+    episode, day, start, length = _cut(opens, closes, MINUTES_A_DAY)
+    longest, longest_start = np.zeros(shape[:2]), np.full(shape[:2], np.nan)
+    np.maximum.at(longest, (day, diary.codes[episode]), length)
+    best = length == longest[day, diary.codes[episode]]
+    longest_start[day[best], diary.codes[episode][best]] = start[best] % MINUTES_A_DAY + diary.day_start
+
+    complete = np.flatnonzero([day.complete for day in diary.days])
+    dates = tuple(day.date for day in diary.days)
+    arrays = (minutes, starts, longest, longest_start, _hidden(diary, complete))
+    return Timetable(diary.labels, diary.day_start, dates, *arrays).take(complete)
+
+
+def _cut(opens: Floats, closes: Floats, step: int) -> tuple[Places, Places, Floats, Floats]:
+    """Episodes cut at each multiple of `step`: every piece's episode, which step it lies in, its start and length."""
+    first = (opens // step).astype(np.intp)
+    pieces = np.maximum(np.ceil(closes / step).astype(np.intp) - first, 1)
+    episode = np.repeat(np.arange(len(opens)), pieces)
+    place = first[episode] + np.arange(len(episode)) - (pieces.cumsum() - pieces)[episode]
+    start = np.maximum(opens[episode], place * step)
+    return episode, place, start, np.minimum(closes[episode], (place + 1) * step) - start
+
+
+def _hidden(diary: Diary, complete: Places) -> Floats:
+    unknown = diary.grid.ravel() == UNKNOWN
+    gap = np.cumsum(~unknown)
+    lengths = np.where(unknown, np.bincount(gap)[gap], 0).reshape(-1, SLOTS, SLOT)
+    usual = np.median(lengths[complete].mean(axis=2), axis=0) if len(complete) else np.zeros(SLOTS)
+    hidden = (lengths - usual[:, None] - _SHORT_GAP) / (_LONG_GAP - _SHORT_GAP)
+    return np.asarray(hidden.clip(0, 1).mean(axis=2))
+
+
+def widen(profile: Floats, slots: int) -> Floats:
+    """The mean of each slot and this many to either side, round the clock."""
+    apart = np.abs(np.arange(SLOTS)[:, None] - np.arange(SLOTS))
+    return np.asarray(profile @ (np.minimum(apart, SLOTS - apart) <= slots) / (2 * slots + 1))
