@@ -33,7 +33,7 @@ def absences(reference: Reference) -> Findings:
         variance = ((weights @ second) * weights).sum(axis=1) / m - expected**2
         ratio = np.maximum(variance / np.maximum(expected, 1e-9), 1e-3) + 1e-7
         surprise = expected * np.log(ratio) / (ratio - 1)
-        each = -np.log(1 - present[reference.ordinary].sum(axis=0) / m[:, None]) * absent
+        each = -np.log(1 - absent * present[reference.ordinary].sum(axis=0) / m[:, None])
         share = (each * seen * np.where(length > P["brief"], P["lw"], 1)).sum(axis=1) / np.maximum(
             each.sum(axis=1), 1e-9
         )
