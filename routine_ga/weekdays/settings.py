@@ -22,6 +22,10 @@ class Period:
     def length(self) -> int:
         return (self.end - self.start) % MINUTES_A_DAY or MINUTES_A_DAY
 
+    def overlaps(self, other: "Period") -> bool:
+        ahead, behind = (other.start - self.start) % MINUTES_A_DAY, (self.start - other.start) % MINUTES_A_DAY
+        return ahead < self.length or behind < other.length
+
 
 @dataclass(frozen=True)
 class WeekdaySettings:
@@ -43,7 +47,7 @@ class WeekdaySettings:
     def __post_init__(self) -> None:
         require(
             1 <= self.minutes <= self.window and 1 <= self.step <= self.window,
-            f"The step ({self.step}) and the minutes ({self.minutes}) must lie between 1 and the window ({self.window}).",
+            f"The step and the minutes must each lie between 1 and the window, which is {self.window}.",
         )
         names = [period.name for period in self.periods]
         require(0 < len(names) == len(set(names)), "Give at least one period of the day, each with a name of its own.")

@@ -1,0 +1,1 @@
+"""From raw RSSI to a room a minute, and from rooms to an activity log."""

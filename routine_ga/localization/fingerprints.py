@@ -1,0 +1,64 @@
+"""Readings added up by window of time and beacon, and the features that a classifier sees."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Mask = NDArray[np.bool_]
+Matrix = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Fingerprints:
+    """A row for each window in which something was heard, in time order, and a column for each beacon."""
+
+    windows: NDArray[np.int64]
+    sums: Matrix
+    counts: Matrix
+
+    @classmethod
+    def gather(cls, windows: NDArray[Any], beacons: NDArray[Any], rssi: NDArray[Any], width: int) -> "Fingerprints":
+        """From the window, beacon and RSSI of each reading, in any order."""
+        distinct, rows = np.unique(windows, return_inverse=True)
+        cells, size = rows * width + beacons, len(distinct) * width
+        sums, counts = (np.bincount(cells, each, size).reshape(-1, width).astype(float) for each in (rssi, None))
+        return cls(distinct.astype(np.int64), sums, counts)
+
+    def __len__(self) -> int:
+        return len(self.windows)
+
+    def rows(self, chosen: Mask) -> "Fingerprints":
+        return Fingerprints(self.windows[chosen], self.sums[chosen], self.counts[chosen])
+
+    def only(self, beacons: Mask) -> "Fingerprints":
+        """As if the other beacons had never been put up."""
+        kept = Fingerprints(self.windows, self.sums[:, beacons], self.counts[:, beacons])
+        return kept.rows(np.asarray(kept.counts.any(axis=1)))
+
+    def coarser(self, factor: int) -> "Fingerprints":
+        """In windows that are `factor` times as long."""
+        windows, firsts = np.unique(self.windows // factor, return_index=True)
+        return Fingerprints(windows, np.add.reduceat(self.sums, firsts), np.add.reduceat(self.counts, firsts))
+
+    def with_neighbours(self) -> "Fingerprints":
+        """Each window together with the one just before it and the one just after."""
+        touching = (np.diff(self.windows) == 1)[:, None]
+        sums, counts = self.sums.copy(), self.counts.copy()
+        for total, own in ((sums, self.sums), (counts, self.counts)):
+            total[1:] += own[:-1] * touching
+            total[:-1] += own[1:] * touching
+        return Fingerprints(self.windows, sums, counts)
+
+    def means(self, floor: float, gain: float | Matrix = 0) -> Matrix:
+        """Mean RSSI, and `floor` for a beacon that was not heard."""
+        return np.where(self.counts > 0, self.sums / np.maximum(self.counts, 1) + gain, floor)
+
+    def features(self, floor: float, gain: float | Matrix = 0) -> NDArray[np.float32]:
+        """Mean RSSI, the same over three windows, its distance from the strongest beacon, and the share of packets."""
+        wider = self.with_neighbours()
+        steady = wider.means(floor, gain)
+        shares = wider.counts / wider.counts.sum(axis=1, keepdims=True)
+        parts = [self.means(floor, gain), steady, steady - steady.max(axis=1, keepdims=True), shares]
+        return np.concatenate(parts, axis=1, dtype=np.float32)

@@ -1,0 +1,83 @@
+"""Give each minute of each person a room."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import groupby
+
+import numpy as np
+import pandas as pd
+
+from routine_ga.days.settings import MINUTES_A_DAY
+from routine_ga.localization.dead_beacons import DeadBeacons
+from routine_ga.localization.fingerprints import Fingerprints
+from routine_ga.localization.methods import PaperMethod, SmoothedMethod, fit_method
+from routine_ga.localization.novelty import RoomBounds
+from routine_ga.localization.radio_map import RadioMap
+from routine_ga.localization.readings import Batch, Readings
+from routine_ga.localization.settings import WINDOWS_A_MINUTE, LocateSettings
+
+LONGEST_LISTED_GAP = 31 * MINUTES_A_DAY
+"""A longer time without readings gets no rows."""
+_UNKNOWN = -1
+
+Progress = Callable[[Iterable[Batch], int, str], Iterable[Batch]]
+
+
+def find_rooms(
+    readings: Readings, radio_map: RadioMap, settings: LocateSettings, progress: Progress | None = None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """person, time, room, confidence and the clock's offset in minutes, a row a minute; and the dead beacons."""
+    dead = DeadBeacons(readings, radio_map)
+    locator = _Locator(radio_map, settings, dead)
+    batches = progress(readings.batches, len(readings.batches), "Days") if progress else readings.batches
+    people = []
+    for person, own in groupby(batches, lambda batch: batch.person):
+        days = [locator.minutes(readings.windows(batch)).assign(offset=batch.offset) for batch in own]
+        people.append(_every_minute(pd.concat(days)).assign(person=person))
+    table = pd.concat(people)
+    rooms = pd.DataFrame(
+        {
+            "person": pd.Categorical(table["person"]),
+            "time": ((table.index + table["offset"]).to_numpy() * 60).astype("datetime64[s]"),
+            "room": pd.Categorical.from_codes(table["room"].to_numpy(), pd.Index(radio_map.rooms)),
+            "confidence": table["confidence"].to_numpy().round(3),
+            "offset": table["offset"].to_numpy(),
+        }
+    )
+    return rooms, dead.table()
+
+
+class _Locator:
+    def __init__(self, radio_map: RadioMap, settings: LocateSettings, dead: DeadBeacons) -> None:
+        self._radio_map, self._settings, self._dead = radio_map, settings, dead
+        self._fitted = lru_cache(maxsize=8)(self._fit)
+
+    def _fit(self, working: tuple[bool, ...]) -> tuple[PaperMethod | SmoothedMethod, RoomBounds]:
+        beacons = np.array(working)
+        return fit_method(self._radio_map, beacons, self._settings), RoomBounds(self._radio_map, beacons)
+
+    def minutes(self, windows: Fingerprints) -> pd.DataFrame:
+        """room and confidence, by each minute that has a reading."""
+        as_printed = self._settings.method == "paper"
+        working = self._dead.working(windows.windows // WINDOWS_A_MINUTE) | as_printed
+        stretches = np.append(0, (working[1:] != working[:-1]).any(axis=1).cumsum())
+        parts = []
+        for stretch, first in zip(*np.unique(stretches, return_index=True), strict=True):
+            method, bounds = self._fitted(tuple(working[first]))
+            own = windows.rows(stretches == stretch).only(method.beacons)
+            minutes, probabilities = own.coarser(WINDOWS_A_MINUTE), method.by_minute(own)
+            known = bounds.fit(minutes) | as_printed
+            room, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
+            columns = {"room": np.where(known, room, _UNKNOWN), "confidence": np.where(known, confidence, 0)}
+            parts.append(pd.DataFrame(columns, minutes.windows))
+        return pd.concat(parts)
+
+
+def _every_minute(located: pd.DataFrame) -> pd.DataFrame:
+    """With the minutes that have no reading, as unknown."""
+    located = located[~located.index.duplicated()].sort_index()
+    minutes = located.index.to_numpy()
+    stretches = np.split(minutes, np.flatnonzero(np.diff(minutes) > LONGEST_LISTED_GAP) + 1)
+    table = located.reindex(np.concatenate([np.arange(own[0], own[-1] + 1) for own in stretches]))
+    table = table.fillna({"room": _UNKNOWN, "confidence": 0}).ffill()
+    return table.astype({"room": np.int16, "offset": np.int16})

@@ -1,0 +1,159 @@
+"""Read a site file. It is read as YAML nodes, so that 04:00, 012 and `no` stay text and a mistake has a line."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TypeVar
+
+import yaml
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from operators.errors import UserError
+from routine_ga.days.settings import parse_clock
+from routine_ga.localization.site import OWN_ROOM, VISITING, Site
+from routine_ga.reading.files import decode, read_bytes
+from routine_ga.reading.settings import find_zone
+from routine_ga.weekdays.settings import Period, WeekdaySettings
+
+Value = TypeVar("Value")
+
+FORMAT = 1
+MAX_BYTES = 200_000
+_SECTIONS = ("format", "timezone", "rooms", "residents", "periods", "groups", "window")
+_OTHERWISE = "otherwise"
+
+
+class _MistakeError(Exception):
+    def __init__(self, node: Node, message: str) -> None:
+        super().__init__(f"line {node.start_mark.line + 1}: {message}")
+
+
+def read_site(path: str | Path, rooms: Sequence[str]) -> Site:
+    """The site that a YAML file describes. `rooms` are those of the radio map."""
+    return parse_site(decode(read_bytes(Path(path), MAX_BYTES), str(path)), str(path), rooms)
+
+
+def parse_site(text: str, path: str, rooms: Sequence[str]) -> Site:
+    try:
+        root = yaml.compose(text, Loader=yaml.SafeLoader)
+        return Site() if root is None else _site(root, rooms)
+    except _MistakeError as error:
+        raise UserError(f"{path} {error}") from error
+    except (yaml.YAMLError, RecursionError) as error:
+        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "it cannot be parsed")
+        place = f"{path} line {mark.line + 1}" if mark else path
+        raise UserError(f"{place} is not valid YAML: {problem}. Write `name: value`, indented with spaces.") from error
+
+
+def _site(root: Node, rooms: Sequence[str]) -> Site:
+    sections = {_choice(key, _SECTIONS, "a section of a site file"): value for key, value in _pairs(root)}
+    if "format" in sections and _text(sections["format"]) != str(FORMAT):
+        raise _MistakeError(sections["format"], f"this version reads format {FORMAT}. Upgrade routine-ga.")
+
+    def room(node: Node) -> str:
+        return _choice(node, rooms, "a room of the radio map")
+
+    site = Site(
+        rooms={room(key): _uses(value) for key, value in _pairs(sections.get("rooms"))},
+        residents={_text(key): room(value) for key, value in _pairs(sections.get("residents"))},
+        timezone=_parsed(sections["timezone"], _timezone) if "timezone" in sections else None,
+    )
+    activities = [*(use.name for uses in site.rooms.values() for use in uses), *rooms, OWN_ROOM, VISITING]
+    weekdays = replace(
+        _window(sections.get("window")),
+        periods=tuple(_period(key, value) for key, value in _pairs(sections.get("periods"))) or WeekdaySettings.periods,
+        groups={_text(key): _group(value, activities) for key, value in _pairs(sections.get("groups"))},
+    )
+    return replace(site, weekdays=weekdays)
+
+
+def _uses(node: Node) -> tuple[Period, ...]:
+    """One activity for the whole day, or one for each stretch of the clock."""
+    if isinstance(node, ScalarNode):
+        return (Period(_text(node), 0, 0),)
+    fallback: list[Period] = []
+    timed: list[Period] = []
+    for key, value in _pairs(node):
+        if _text(key).casefold() == _OTHERWISE:
+            fallback.append(Period(_text(value), 0, 0))
+            continue
+        period = _period(value, key)
+        if clash := next((other for other in timed if period.overlaps(other)), None):
+            raise _MistakeError(key, f"{period.name} overlaps {clash.name}. End one before the other starts.")
+        timed.append(period)
+    return (*fallback, *timed)
+
+
+def _period(name: Node, span: Node) -> Period:
+    return Period(_text(name), *_parsed(span, _span))
+
+
+def _span(text: str) -> tuple[int, int]:
+    ends = re.split(r"\s*(?:[-\u2013\u2014]|to)\s*", text)
+    if len(ends) != 2 or ends[0] == ends[1]:
+        raise UserError(f"'{text}' is not a stretch of the day. Write it as 12:30-14:00.")
+    return parse_clock(ends[0]), 0 if ends[1] == "24:00" else parse_clock(ends[1])
+
+
+def _timezone(name: str) -> str:
+    try:
+        return find_zone(name).key
+    except UserError as error:
+        raise UserError(f"'{name}' is not a time zone. Write a name such as Europe/Madrid.") from error
+
+
+def _group(node: Node, activities: Sequence[str]) -> tuple[str, ...]:
+    members = node.value if isinstance(node, SequenceNode) else [node]
+    return tuple(_choice(member, activities, "an activity of this site") for member in members)
+
+
+def _window(node: Node | None) -> WeekdaySettings:
+    if node is None:
+        return WeekdaySettings()
+    sizes = {"length": WeekdaySettings.window, "step": WeekdaySettings.step, "minutes": WeekdaySettings.minutes}
+    for key, value in _pairs(node):
+        if not re.fullmatch(r"[0-9]{1,4}", _text(value)):
+            raise _MistakeError(value, f"'{_text(value)}' is not a number of minutes. Write a whole number.")
+        sizes[_choice(key, sizes, "a setting of the window")] = int(_text(value))
+    try:
+        return WeekdaySettings(sizes["length"], sizes["step"], sizes["minutes"])
+    except UserError as error:
+        raise _MistakeError(node, str(error)) from error
+
+
+def _pairs(node: Node | None) -> list[tuple[Node, Node]]:
+    if node is None or node.value == "":
+        return []
+    if not isinstance(node, MappingNode):
+        raise _MistakeError(node, "expected `name: value` lines here, with a space after the colon and no dash.")
+    seen = set()
+    for key, _ in node.value:
+        if _text(key).casefold() in seen:
+            raise _MistakeError(key, f"'{_text(key)}' is given twice. Keep one.")
+        seen.add(_text(key).casefold())
+    return list(node.value)
+
+
+def _text(node: Node) -> str:
+    if not isinstance(node, ScalarNode) or not node.value.strip():
+        raise _MistakeError(node, "expected one name or value here.")
+    return str(node.value).strip()
+
+
+def _parsed(node: Node, parse: Callable[[str], Value]) -> Value:
+    try:
+        return parse(_text(node))
+    except UserError as error:
+        raise _MistakeError(node, str(error)) from error
+
+
+def _choice(node: Node, choices: Iterable[str], kind: str) -> str:
+    """The choice that a node names, whatever its letter case."""
+    spellings, text = {choice.casefold(): choice for choice in choices}, _text(node)
+    if text.casefold() in spellings:
+        return spellings[text.casefold()]
+    close = get_close_matches(text.casefold(), spellings, n=1, cutoff=0.75)
+    cure = f"Did you mean '{spellings[close[0]]}'?" if close else f"Choose from: {', '.join(spellings.values())}."
+    raise _MistakeError(node, f"'{text}' is not {kind}. {cure}")

@@ -1,0 +1,1 @@
+"""A simulated care home like that of the RSSI paper: a building, its residents and what their watches hear."""
