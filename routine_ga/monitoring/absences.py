@@ -1,51 +1,92 @@
 """Habits that are missing from a day."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from routine_ga.monitoring.reference import Findings, Reference
-from routine_ga.monitoring.timetable import ALL_DAY, Window, widen
-from routine_ga.monitoring.wording import listing
+from routine_ga.monitoring.reference import SMALL_HOURS, Findings, Reason, Reference
+from routine_ga.monitoring.timetable import ALL_DAY, SLOTS, Flags, Floats, Timetable, Window, total_nearby
+from routine_ga.monitoring.wording import days_of, listing
 
-P = dict(p=0.3, cap=1, g=1, u=4, wu=5, prior=0.5, brief=90, lw=0.5)
-_WINDOWS = (ALL_DAY, Window(11, 23))
+_UNITS = {ALL_DAY: 0.9, Window(11, 23): 1.3}
+"""The later window finds a lunch and a dinner missing where all meals share one label."""
+_MOST_NAMES = 5
 
 
-def absences(reference: Reference) -> Findings:
-    table = reference.table
-    scores, missing = [], []
-    n = reference.ordinary.sum()
-    length = np.array([np.median(c[c > 0]) if c.any() else 0 for c in table.longest.T])
-    for window in _WINDOWS:
-        slots = table.slots(window)
-        counts = np.maximum(table.starts @ slots, table.minutes @ slots > 0)
-        present = counts > 0
-        hours = widen(table.starts.sum(axis=0), 1) * slots
-        seen = 1 - table.hidden @ hours.T / np.maximum(hours.sum(axis=1), 1e-9)
-        habit = reference.mean_of_others(1.0 * present) >= P["p"]
-        absent = ~present & habit & (reference.among_peers(1.0 * ~present, 0.75) == 0)
-        amounts = np.minimum(counts, P["cap"])
-        weights = absent * (seen > 0.5)
-        ordinary = amounts[reference.ordinary]
-        mean = ordinary.mean(axis=0)
-        second = ordinary.T @ ordinary
-        m = n - reference.ordinary + P["prior"]
-        expected = weights @ mean * n / m
-        variance = ((weights @ second) * weights).sum(axis=1) / m - expected**2
-        ratio = np.maximum(variance / np.maximum(expected, 1e-9), 1e-3) + 1e-7
-        surprise = expected * np.log(ratio) / (ratio - 1)
-        each = -np.log(1 - absent * present[reference.ordinary].sum(axis=0) / m[:, None])
-        share = (each * seen * np.where(length > P["brief"], P["lw"], 1)).sum(axis=1) / np.maximum(
-            each.sum(axis=1), 1e-9
-        )
-        if P.get("sum"):
-            surprise = each.sum(axis=1) ** P["sum"] * surprise ** (1 - P["sum"])
-        rest = np.sqrt(counts)
-        busy = np.minimum((rest * ~absent).sum(axis=1) / np.maximum(~absent @ rest.mean(axis=0), 1e-9), 1)
-        scores.append(surprise * share * busy ** P["g"] / (P["u"] if window == ALL_DAY else P["wu"]))
-        missing.append(weights)
+@dataclass(frozen=True, eq=False)
+class _Habits:
+    """Arrays by day and activity, for one window."""
 
-    def describe(day: int, measure: int) -> tuple[str, str]:
-        names = [table.labels[code] for code in np.flatnonzero(missing[measure][day])] or [""]
-        return "", f"No {listing(names, 'or')}{_WINDOWS[measure].suffix}"
+    window: Window
+    present: Flags
+    chance: Floats
+    """That the activity happens on such a day, going by the other days; 0 unless it is a habit."""
+    surprise: Floats
+    """At its absence: minus the log of the chance of that, less the part of its usual hours that gaps hide."""
+
+
+def missing_together(reference: Reference) -> Findings:
+    """Several habits missing from one day, above all those that behave as meals do."""
+    likeness = _meal_likeness(reference.table)
+    habits = [_find_habits(reference, window) for window in _UNITS]
+    evidence = [np.maximum(each.surprise * likeness - 0.5, 0) for each in habits]
+    scores = []
+    for each, amounts in zip(habits, evidence, strict=True):
+        # Labels of one role stand in for each other, so those that did happen speak against the rest.
+        due = each.chance * likeness**3
+        missed = (due * (each.surprise > 0)).sum(axis=1) / np.maximum(due.sum(axis=1), 1e-9)
+        total = amounts.sum(axis=1) * np.sqrt(missed)
+        usual = np.median(total)  # with many labels, some are missing every day
+        scores.append((total - usual) / (4 + 2 * usual) / _UNITS[each.window])
+
+    def describe(day: int, measure: int) -> Reason:
+        amounts = evidence[measure][day]
+        codes = np.argsort(-amounts, kind="stable")[: np.count_nonzero(amounts >= amounts.max() / 5)]
+        return _describe(reference, habits[measure], day, codes[:_MOST_NAMES].tolist())
 
     return Findings(np.transpose(scores), describe)
+
+
+def missing_alone(reference: Reference) -> Findings:
+    """Any one habit that is all but never missed."""
+    habits = _find_habits(reference, ALL_DAY)
+    return Findings(habits.surprise / 5.5, lambda day, code: _describe(reference, habits, day, [code]))
+
+
+def _find_habits(reference: Reference, window: Window) -> _Habits:
+    table, slots = reference.table, reference.table.slots(window)
+    present = table.minutes @ slots > 0
+    hours = total_nearby(table.starts.sum(axis=0), 1) * slots
+    seen = 1 - table.hidden @ hours.T / np.maximum(hours.sum(axis=1), 1e-9)
+    due = reference.among_peers(1.0 * ~present, 0.7) == 0
+    half_day = 0.5 / reference.ordinary.sum()  # nothing is certain, however many days had it
+    chance = reference.mean_of_others(1.0 * (present & due)) / (
+        reference.mean_of_others(due * np.maximum(seen, present)) + half_day
+    )
+    chance *= due & (chance > 0.3)
+    # Missing all of several a day is more surprising than the share of days alone can tell.
+    several = np.log(np.maximum((table.starts @ slots).mean(axis=0), 1)) * chance**4
+    return _Habits(window, present, chance, (several - np.log1p(-chance)) * seen * (~present & (seen > 0.4)))
+
+
+def _meal_likeness(table: Timetable) -> Floats:
+    """By activity, up to 2: high for what lasts ten minutes to an hour, keeps to its hour and is not done at night."""
+    starts = table.starts.sum(axis=0)
+    hours = starts / np.maximum(starts.sum(axis=1, keepdims=True), 1)
+    length = table.longest.sum(axis=0) / np.maximum((table.longest > 0).sum(axis=0), 1)
+    brief = np.interp(length, (4, 10, 55, 100), (0.4, 1, 1, 0.3))
+    by_day = np.maximum(1 / (1 + (hours @ table.slots(SMALL_HOURS) / 0.06) ** 2), 0.1)
+    punctual = np.abs(hours @ np.exp(2j * np.pi * np.arange(SLOTS) / SLOTS)) ** 2
+    return np.asarray(brief * by_day * (1 + punctual))
+
+
+def _describe(reference: Reference, habits: _Habits, day: int, codes: list[int]) -> Reason:
+    names = [reference.table.labels[code] for code in codes]
+    others = np.delete(habits.present[:, codes], day, axis=0)
+    if len(codes) == 1:
+        usual = f"it happened on {days_of(others[:, 0])}"
+    elif len(codes) == 2 and others.all(axis=1).mean() >= 0.8:
+        usual = f"both happened on {days_of(others.all(axis=1))}"
+    else:
+        usual = f"at least one of them happened on {days_of(others.any(axis=1))}"
+    return Reason(frozenset(names), f"No {listing(names, 'or')} recorded{habits.window.suffix}; {usual}")

@@ -4,7 +4,7 @@ import numpy as np
 
 from routine_ga.days.settings import format_clock
 from routine_ga.monitoring.splits import SHORTEST_PERIOD, contrasts, rank_traits
-from routine_ga.monitoring.timetable import SLOT, Floats, Timetable, widen
+from routine_ga.monitoring.timetable import SLOT, Floats, Timetable, total_nearby
 from routine_ga.monitoring.traits import Kind, Trait
 from routine_ga.monitoring.wording import duration
 
@@ -55,7 +55,7 @@ def _compare(trait: Trait, before: Floats, after: Floats) -> str | None:
 
 def _shift(table: Timetable, split: int) -> str | None:
     """Said only if moving the earlier days by the clock accounts for most of the difference."""
-    before, after = (np.sqrt(widen(side.mean(axis=0), 1)) for side in np.split(table.minutes, [split]))
+    before, after = (np.sqrt(total_nearby(side.mean(axis=0), 1)) for side in np.split(table.minutes, [split]))
     misfit = {slots: ((np.roll(before, slots, axis=1) - after) ** 2).sum() for slots in range(-12, 13)}
     slots = min(misfit, key=misfit.__getitem__)
     if misfit[slots] >= 0.7 * misfit[0]:

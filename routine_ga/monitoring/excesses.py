@@ -3,36 +3,33 @@
 import numpy as np
 
 from routine_ga.days.settings import format_clock
-from routine_ga.monitoring.reference import Findings, Reference
-from routine_ga.monitoring.timetable import ALL_DAY, SLOT, Window, widen
-from routine_ga.monitoring.wording import duration, times, usual_duration, usual_times
+from routine_ga.monitoring.reference import SMALL_HOURS, Findings, Reason, Reference
+from routine_ga.monitoring.timetable import ALL_DAY, SLOT, Floats, Window, total_nearby
+from routine_ga.monitoring.wording import days_of, duration, times, usual_duration, usual_times
 
-P = dict(
-    lc=15, ls=0.3, lu=1.6, lp=0.5, rs=60, ru=1.2, ns=0.4, nu=1.0, du=2.2, ow=3, orr=0.04, op=2, os=15, ou=2, lpow=1
-)
 _NIGHT = (Window(23, 7), Window(23, 4), Window(0, 6))
 _DAYTIME = (Window(4, 18), Window(8, 14), Window(10, 16), Window(12, 20))
+_LONG = 120
+"""Minutes from which a stay counts in full."""
 
 
 def long_stays(reference: Reference) -> Findings:
-    """One episode, or a day's total, many times as long as that activity takes."""
+    """One episode, or a day's total, several times as long as that activity takes."""
     table = reference.table
     values = np.hstack([table.longest, table.minutes.sum(axis=2)])
-    # An occasional activity has no usual length to speak of.
-    familiarity = np.minimum(reference.mean_of_others(1.0 * (values > 0)) / P["lp"], 1)
-    scores = reference.excess(np.log1p(values / P["lc"]), P["ls"]) * familiarity / P["lu"]
+    excess = reference.excess(np.log1p(values / 30), slack=1) * np.minimum(values / _LONG, 1)
+    units = np.repeat([0.72, 0.95], len(table.labels))
 
-    def describe(day: int, measure: int) -> tuple[str, str]:
+    def describe(day: int, measure: int) -> Reason:
         total, code = divmod(measure, len(table.labels))
-        name, length = table.labels[code], duration(values[day, measure])
-        others = values[reference.others(day), measure]
-        usual = usual_duration(others[others > 0])
-        if total:
-            return name, f"{name} for {length} in all; usually {usual}"
-        start = format_clock(table.longest_start[day, code])
-        return name, f"{name} for {length} from {start}; the day's longest is usually {usual}"
+        name, others = table.labels[code], values[reference.others(day), measure]
+        when = "in all" if total else f"from {format_clock(table.longest_start[day, code])}"
+        usual = "on no other day"
+        if others.any():
+            usual = f"{'usually' if total else 'the longest in a day is usually'} {usual_duration(others[others > 0])}"
+        return Reason(frozenset([name]), f"{name} for {duration(values[day, measure])} {when}; {usual}")
 
-    return Findings(scores, describe)
+    return Findings(excess * _familiarity(reference, values) / units, describe)
 
 
 def rest_by_day(reference: Reference) -> Findings:
@@ -40,38 +37,60 @@ def rest_by_day(reference: Reference) -> Findings:
     table = reference.table
     values = table.minutes[:, reference.rest] @ np.transpose([table.slots(window) for window in _DAYTIME])
 
-    def describe(day: int, measure: int) -> tuple[str, str]:
+    def describe(day: int, measure: int) -> Reason:
         name, usual = table.labels[reference.rest], usual_duration(values[reference.others(day), measure])
-        return name, f"{name} for {duration(values[day, measure])}{_DAYTIME[measure].suffix}; usually {usual}"
+        text = f"{name} for {duration(values[day, measure])}{_DAYTIME[measure].suffix}; usually {usual}"
+        return Reason(frozenset([name]), text)
 
-    return Findings(reference.excess(values, P["rs"]) / P["ru"], describe)
+    return Findings(reference.excess(values, slack=90) / 0.8, describe)
 
 
 def repeats(reference: Reference) -> Findings:
     """Many more episodes than usual, above all at night."""
     table, windows = reference.table, (*_NIGHT, ALL_DAY)
     values = np.hstack([table.starts @ table.slots(window) for window in windows])
-    units = np.repeat([P["nu"]] * len(_NIGHT) + [P["du"]], len(table.labels))
+    units = np.repeat([0.55] * len(_NIGHT) + [1.6], len(table.labels))
+    weights = _familiarity(reference, table.longest)
+    weights[:, reference.rest] *= 0.7  # what breaks the rest says more than that it resumes
 
-    def describe(day: int, measure: int) -> tuple[str, str]:
+    def describe(day: int, measure: int) -> Reason:
         window, code = divmod(measure, len(table.labels))
         name, usual = table.labels[code], usual_times(values[reference.others(day), measure])
-        return name, f"{name} {times(values[day, measure])}{windows[window].suffix}; usually {usual}"
+        text = f"{name} {times(values[day, measure])}{windows[window].suffix}; usually {usual}"
+        return Reason(frozenset([name]), text)
 
-    return Findings(reference.excess(np.sqrt(values + 1), P["ns"]) / units, describe)
+    return Findings(reference.excess(values, slack=3) * np.tile(weights, len(windows)) / units, describe)
 
 
 def odd_hours(reference: Reference) -> Findings:
-    """An activity at an hour when it hardly ever happens, and when this person's days are much alike."""
+    """An activity at an hour when it hardly ever happens, above all in the hours of rest."""
     table = reference.table
-    nearby = reference.mean_of_others(np.minimum(widen(table.minutes, P["ow"]) * (2 * P["ow"] + 1) / SLOT, 1))
-    shares = table.minutes[reference.ordinary].sum(axis=0)
-    settled = (shares.max(axis=0) / np.maximum(shares.sum(axis=0), 1)) ** P["op"]
-    odd = table.minutes * settled / (1 + (nearby / P["orr"]) ** 2)
-    values = odd.sum(axis=2)
+    spent = table.minutes.sum(axis=0)
+    resting = np.maximum(spent[reference.rest] / np.maximum(spent.sum(axis=0), 1), table.slots(SMALL_HOURS))
+    night = np.maximum(resting**2, 0.1)
+    under_way = reference.mean_of_others(np.minimum(total_nearby(table.minutes, 1) / SLOT, 1))
+    odd = table.minutes * night * _rarity(under_way, 0.3)
+    # An evening that runs late is less odd than something begun hours from any time when it usually begins.
+    begun = reference.mean_of_others(np.minimum(total_nearby(table.starts, 5), 1))
+    odd_start = ((table.starts > 0) * night * _rarity(begun, 0.08)).max(axis=2)
+    values = np.minimum(odd.sum(axis=2), _LONG) * (0.3 + 0.7 * odd_start)
 
-    def describe(day: int, code: int) -> tuple[str, str]:
-        name = table.labels[code]
-        return name, f"{name} for {duration(values[day, code])} at an odd hour"
+    def describe(day: int, code: int) -> Reason:
+        name, slots = table.labels[code], table.run_around(day, code, int(odd[day, code].argmax()))
+        minutes = table.minutes[:, code, slots].sum(axis=1)
+        others = minutes[reference.others(day)] >= minutes[day] / 4
+        opens, closes = (format_clock(table.day_start + slot * SLOT) for slot in (slots.start, slots.stop))
+        text = f"{name} for {duration(minutes[day])} between {opens} and {closes}; at that time on {days_of(others)}"
+        return Reason(frozenset([name]), text)
 
-    return Findings(np.sqrt(np.maximum(values - reference.among_peers(values, 0.5), 0) / 40), describe)
+    return Findings(np.sqrt(np.maximum(values - reference.among_peers(values), 0) / 46), describe)
+
+
+def _familiarity(reference: Reference, amounts: Floats) -> Floats:
+    """An occasional activity has no usual length or count to speak of, so it takes more to stand out."""
+    return (reference.mean_of_others(1.0 * (amounts > 0)) / 0.4).clip(0.35, 1)
+
+
+def _rarity(share: Floats, half: float) -> Floats:
+    """1 for what no other day has, falling to a half for what the share `half` of them has."""
+    return 1 / (1 + (share / half) ** 2)

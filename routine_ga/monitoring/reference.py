@@ -3,12 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from routine_ga.monitoring.timetable import Flags, Floats, Timetable, Window
 
-_SMALL_HOURS = Window(0, 6)
+SMALL_HOURS = Window(0, 5)
+
+
+class Reason(NamedTuple):
+    activities: frozenset[str]
+    text: str
 
 
 @dataclass(frozen=True)
@@ -16,9 +22,9 @@ class Findings:
     """One way of looking at every day."""
 
     scores: Floats
-    """By day and measure: how far out of the ordinary. At 1 a day may get an alert."""
-    describe: Callable[[int, int], tuple[str, str]]
-    """From a day and a measure: the activity in question, and the reason in plain words."""
+    """By day and measure: how far out of the ordinary. Every look is scaled so that about 1 merits an alert."""
+    describe: Callable[[int, int], Reason]
+    """The reason behind the score of a day and a measure."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +38,7 @@ class Reference:
     @cached_property
     def rest(self) -> int:
         """The activity that fills most of the small hours."""
-        return int((self.table.minutes @ self.table.slots(_SMALL_HOURS)).sum(axis=0).argmax())
+        return int((self.table.minutes @ self.table.slots(SMALL_HOURS)).sum(axis=0).argmax())
 
     def others(self, day: int) -> Flags:
         return np.asarray(self.ordinary & (np.arange(len(self.ordinary)) != day))
@@ -42,15 +48,19 @@ class Reference:
         weights = self.ordinary.reshape(-1, *[1] * (values.ndim - 1))
         return np.asarray((values[self.ordinary].sum(axis=0) - values * weights) / (weights.sum() - weights))
 
-    def among_peers(self, values: Floats, share: float) -> Floats:
-        """For each day and measure, the most that this share of one of its groups reaches."""
+    def among_peers(self, values: Floats, share: float = 0.5) -> Floats:
+        """For each day and measure, the most that more than this share of one of its groups reaches."""
         reached = np.zeros_like(values)
         for group in self.peers:
-            level = np.quantile(values[group], 1 - share, axis=0, method="lower")
-            reached[group] = np.maximum(reached[group], level)
+            reached[group] = np.maximum(reached[group], _quantile(values[group], 1 - share))
         return reached
 
     def excess(self, values: Floats, slack: float) -> Floats:
-        """How far values lie above nine ordinary days in ten, in units of those days' spread plus `slack`."""
-        middle, high = np.quantile(values[self.ordinary], (0.5, 0.9), axis=0, method="lower")
-        return np.asarray((values - np.maximum(high, self.among_peers(values, 0.5))) / (high - middle + slack))
+        """How far values lie above the high days and the day's peers, in units of the usual spread plus `slack`."""
+        middle, high = (_quantile(values[self.ordinary], share) for share in (0.5, 0.87))
+        return np.asarray((values - np.maximum(high, self.among_peers(values))) / (high - middle + slack))
+
+
+def _quantile(values: Floats, share: float) -> Floats:
+    """Always a value that some day has, so that one odd day cannot pull it up."""
+    return np.asarray(np.sort(values, axis=0)[int((len(values) - 1) * share)])

@@ -69,6 +69,11 @@ class Timetable:
         hours = (self.day_start + (np.arange(SLOTS) + 0.5) * SLOT) / 60
         return (hours - window.opens) % 24 < ((window.closes - window.opens) % 24 or 24)
 
+    def run_around(self, day: int, code: int, slot: int) -> slice:
+        """The unbroken run of slots, this one among them, in which the activity happens."""
+        empty = np.flatnonzero(self.minutes[day, code] == 0)
+        return slice(int(empty[empty < slot].max(initial=-1)) + 1, int(empty[empty > slot].min(initial=SLOTS)))
+
 
 def make_timetable(diary: Diary) -> Timetable:
     shape = (len(diary.days), len(diary.labels), SLOTS)
@@ -108,12 +113,12 @@ def _hidden(diary: Diary, complete: Places) -> Floats:
     unknown = diary.grid.ravel() == UNKNOWN
     gap = np.cumsum(~unknown)
     lengths = np.where(unknown, np.bincount(gap)[gap], 0).reshape(-1, SLOTS, SLOT)
-    usual = np.median(lengths[complete].mean(axis=2), axis=0) if len(complete) else np.zeros(SLOTS)
+    usual = np.quantile(lengths[complete].max(axis=2), 0.75, axis=0) if len(complete) else np.zeros(SLOTS)
     hidden = (lengths - usual[:, None] - _SHORT_GAP) / (_LONG_GAP - _SHORT_GAP)
     return np.asarray(hidden.clip(0, 1).mean(axis=2))
 
 
-def widen(profile: Floats, slots: int) -> Floats:
-    """The mean of each slot and this many to either side, round the clock."""
+def total_nearby(profile: Floats, slots: int) -> Floats:
+    """The sum of each slot and this many to either side, round the clock."""
     apart = np.abs(np.arange(SLOTS)[:, None] - np.arange(SLOTS))
-    return np.asarray(profile @ (np.minimum(apart, SLOTS - apart) <= slots) / (2 * slots + 1))
+    return np.asarray(profile @ (np.minimum(apart, SLOTS - apart) <= slots))

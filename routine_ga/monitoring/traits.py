@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from routine_ga.monitoring.timetable import ALL_DAY, Floats, Timetable, Window, widen
+from routine_ga.monitoring.timetable import ALL_DAY, Floats, Timetable, Window, total_nearby
 
 _WINDOWS = (
     ALL_DAY,
@@ -39,7 +39,7 @@ def measure_traits(table: Timetable) -> tuple[list[Trait], Floats]:
     traits = [Trait(Kind.LATENESS), *(Trait(Kind.START, label) for label in table.labels)]
     columns = [_lateness(table)[:, None], table.longest_start]
     for kind, amounts in ((Kind.COUNT, table.starts), (Kind.MINUTES, table.minutes)):
-        hours = widen(amounts.sum(axis=0), 1)
+        hours = total_nearby(amounts.sum(axis=0), 1)
         for window in _WINDOWS:
             slots = table.slots(window)
             hidden = table.hidden @ (hours * slots).T > 0.25 * (hours @ slots)
@@ -52,6 +52,6 @@ def _lateness(table: Timetable) -> Floats:
     """How much better each day fits the person's hours once they are moved an hour later than an hour earlier."""
     lateness = np.zeros(len(table.dates))
     for amounts in (table.starts, table.minutes / 60):
-        fit = np.log(widen(widen(amounts.mean(axis=0), 1), 1) + 0.02)
+        fit = np.log(total_nearby(total_nearby(amounts.mean(axis=0), 1), 1) + 0.2)
         lateness += np.tensordot(amounts, np.roll(fit, 2, axis=1) - np.roll(fit, -2, axis=1))
     return lateness

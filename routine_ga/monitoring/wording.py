@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from routine_ga.monitoring.timetable import Floats
+from routine_ga.monitoring.timetable import Flags, Floats
 
 
 def duration(minutes: float) -> str:
@@ -18,6 +18,10 @@ def duration(minutes: float) -> str:
 
 def times(count: float) -> str:
     return {1: "once", 2: "twice"}.get(round(count), f"{round(count)} times")
+
+
+def days_of(others: Flags) -> str:
+    return f"{np.count_nonzero(others) or 'none'} of {len(others)} other days"
 
 
 def usual_times(counts: Floats) -> str:
