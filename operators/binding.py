@@ -6,6 +6,8 @@ from inspect import Parameter, signature
 from typing import Any, TypeAlias
 
 from operators.context import Context
+from operators.errors import UserError
+from operators.registry import name_of
 
 Operator: TypeAlias = Callable[..., Any]
 
@@ -18,7 +20,15 @@ def parameters_of(operator: Operator) -> dict[str, Any]:
 
 def bind(operator: Operator, context: Context, **parameters: Any) -> Operator:
     """The operator as DEAP calls it. It gets `context` if it has a parameter of that name."""
-    names = list(signature(operator).parameters)
+    accepted = signature(operator)
+    names = list(accepted.parameters)
+    try:
+        accepted.bind_partial(**parameters)
+    except TypeError:
+        raise UserError(
+            f"The operator '{name_of(operator)}' cannot take {', '.join(parameters)}. "
+            f"Its parameters are: {', '.join(parameters_of(operator)) or 'none'}."
+        ) from None
     # A partial without keywords is called in half the time, so built-ins take the context first.
     leading = [context] if names[:1] == ["context"] else []
     if "context" in names[1:]:
