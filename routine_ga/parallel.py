@@ -1,8 +1,10 @@
-"""Spread independent tasks over processes with joblib."""
+"""Spread independent tasks over processes, or over a Dask cluster, with joblib."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
+from threading import Timer
 from time import perf_counter
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from operators.errors import require
 
@@ -14,20 +16,90 @@ WORKER_START_SECONDS = 1.0
 """Work shorter than this ends before new processes would have paid for themselves."""
 
 
-def fan_out(function: Callable[[Task], Result], tasks: Sequence[Task], jobs: int = ALL_CORES) -> Iterator[Result]:
-    """`function` of each task, in order. With all cores allowed, workers start only if the work is long enough."""
+def fan_out(
+    function: Callable[[Task], Result], tasks: Sequence[Task], jobs: int = ALL_CORES, scheduler: str | None = None
+) -> Iterator[Result]:
+    """`function` of each task, in order. `scheduler` is the address of a Dask cluster to use in place of `jobs`."""
+    early: dict[int, Result] = {}
+    due = 0
+    for index, result in as_finished(function, tasks, jobs, scheduler):
+        early[index] = result
+        while due in early:
+            yield early.pop(due)
+            due += 1
+
+
+def as_finished(
+    function: Callable[[Task], Result], tasks: Sequence[Task], jobs: int = ALL_CORES, scheduler: str | None = None
+) -> Iterator[tuple[int, Result]]:
+    """Each task's index and result as soon as it is done. With all cores allowed, workers start only if they pay."""
     require(jobs == ALL_CORES or jobs >= 1, f"jobs must be 1 or more, or -1 for all cores, not {jobs}.")
-    done, spent = 0, 0.0
-    while done < len(tasks) and (jobs == 1 or (jobs == ALL_CORES and _is_short(spent, done, len(tasks) - done))):
+    if not tasks:
+        return
+    if scheduler:
+        from routine_ga.workers.cluster import on_cluster
+
+        yield from on_cluster(function, tasks, scheduler)
+    elif jobs == 1 or len(tasks) == 1 or (jobs == ALL_CORES and _in_worker()):
+        yield from enumerate(map(function, tasks))
+    elif jobs == ALL_CORES:
+        yield from _here_while_short(function, tasks)
+    else:
+        yield from _on_processes(function, tasks, 0, jobs)
+
+
+def _here_while_short(function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[tuple[int, Result]]:
+    spent = 0.0
+    for index, task in enumerate(tasks):
+        left = len(tasks) - index
+        if index and left > 1 and spent / index * left >= WORKER_START_SECONDS:
+            yield from _on_processes(function, tasks, index, ALL_CORES)
+            return
         began = perf_counter()
-        result = function(tasks[done])
-        done, spent = done + 1, spent + perf_counter() - began
-        yield result
-    if done < len(tasks):
-        from joblib import Parallel, delayed
+        if index:
+            yield index, function(task)
+        else:
+            result, rest = _probe(function, tasks)
+            yield index, result
+            if rest is not None:
+                yield from rest
+                return
+        spent += perf_counter() - began
 
-        yield from Parallel(jobs, return_as="generator")(delayed(function)(task) for task in tasks[done:])
+
+def _probe(
+    function: Callable[[Task], Result], tasks: Sequence[Task]
+) -> tuple[Result, Iterator[tuple[int, Result]] | None]:
+    """Do the first task here. If it proves long, workers start on the others meanwhile, and their results come too."""
+    started: list[Iterator[tuple[int, Result]]] = []
+
+    def start_the_others() -> None:
+        # Each file that an import opens costs this thread a wait for the busy one: seconds, at the usual interval.
+        interval = sys.getswitchinterval()
+        sys.setswitchinterval(interval / 100)
+        try:
+            started.append(_on_processes(function, tasks, 1, ALL_CORES))
+        finally:
+            sys.setswitchinterval(interval)
+
+    timer = Timer(WORKER_START_SECONDS / 2, start_the_others)
+    timer.start()
+    try:
+        result = function(tasks[0])
+    finally:
+        timer.cancel()
+        timer.join()
+    return result, started[0] if started else None
 
 
-def _is_short(spent: float, done: int, left: int) -> bool:
-    return done == 0 or left == 1 or spent / done * left < WORKER_START_SECONDS
+def _on_processes(function: Callable[[Task], Result], tasks: Sequence[Task], first: int, jobs: int) -> Any:
+    from routine_ga.workers.parcels import send
+
+    return send(function, tasks, first, n_jobs=jobs, backend="loky")
+
+
+def _in_worker() -> bool:
+    """Whether the cores are already shared out, as in a job of a Hydra sweep."""
+    from multiprocessing import parent_process
+
+    return parent_process() is not None

@@ -1,12 +1,52 @@
-"""Fill the registry with the algorithms and objectives that ship."""
+"""What ships in the registry, and what each kind of entry must be."""
 
+from dataclasses import replace
 from importlib import import_module
+from inspect import isabstract
 from pkgutil import iter_modules
 
+from operators import registry
+from operators.errors import require
+from operators.selectors import Selector
 from routine_ga.search import algorithms, objectives
+from routine_ga.search.algorithms.base import Algorithm
+from routine_ga.search.objectives.base import Objective
+from routine_ga.search.settings import SearchSettings
+
+BASES = {registry.algorithm: Algorithm, registry.objective: Objective, registry.selector: Selector}
+"""The kinds that are classes. The others are functions."""
 
 
 def register_builtins() -> None:
     for package in (algorithms, objectives):
         for module in iter_modules(package.__path__, f"{package.__name__}."):
             import_module(module.name)
+
+
+def check_kinds() -> None:
+    """Refuse an entry that cannot be what it is registered as."""
+    for kind, base in BASES.items():
+        for name in kind:
+            entry = kind[name]
+            require(
+                isinstance(entry, type) and issubclass(entry, base) and not isabstract(entry),
+                f"The {kind.kind} '{name}' must be a subclass of {base.__module__}.{base.__name__} "
+                f"that defines {', '.join(sorted(base.__abstractmethods__))}.",
+            )
+
+
+def resolved(settings: SearchSettings) -> SearchSettings:
+    """The settings with functions in place of operators' names, so that a worker needs no registry like ours."""
+    selection = settings.selection
+    crossovers = settings.crossovers or settings.algorithm.crossovers
+    mutations = settings.mutations or settings.algorithm.mutations
+    return replace(
+        settings,
+        selection=registry.selection[selection] if isinstance(selection, str) else selection,
+        crossovers=[registry.crossover[each] if isinstance(each, str) else each for each in crossovers],
+        mutations=[registry.mutation[each] if isinstance(each, str) else each for each in mutations],
+    )
+
+
+def is_builtin(entry: object) -> bool:
+    return entry.__module__.partition(".")[0] in ("operators", "routine_ga")

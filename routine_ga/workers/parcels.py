@@ -1,0 +1,55 @@
+"""A task as it travels: sealed, and with the plug-in files that a worker needs to open it."""
+
+import pickle
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from threading import Lock
+from typing import Any
+
+import cloudpickle
+from joblib import Parallel, delayed
+
+from operators.errors import UserError, require
+from routine_ga.search.plugins import PluginFile, adopt, loaded_files
+
+_opening = Lock()
+_installed = cache(version)
+
+# When one task fails or the user stops, joblib's advice on the abandoned others would bury the cause.
+warnings.filterwarnings("ignore", r".*(adjusting the input task iterator|gc'ed in an unexpected thread)", UserWarning)
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """Dask sees only bytes, so it scatters nothing that a dying worker could take with it."""
+
+    index: int
+    version: str
+    plugins: tuple[PluginFile, ...]
+    content: bytes
+
+    def open(self) -> tuple[int, Any]:
+        here = _installed("routine-ga")
+        require(here == self.version, f"A worker has routine-ga {here}, not {self.version}. Install the same on all.")
+        with _opening:
+            adopt(self.plugins)
+            try:
+                function, task = pickle.loads(self.content)
+            except ImportError as error:
+                raise UserError(f"A worker lacks the module {error.name}. Install it on every worker.") from error
+        return self.index, function(task)
+
+
+def send(function: Callable[[Any], Any], tasks: Sequence[Any], first: int, **options: Any) -> Iterator[tuple[int, Any]]:
+    """Start on the tasks from `first` at once, with joblib's `options`. Indices and results come as they finish."""
+    ours, plugins = _installed("routine-ga"), loaded_files()
+    parcels = (
+        Parcel(index, ours, plugins, cloudpickle.dumps((function, tasks[index]))) for index in range(first, len(tasks))
+    )
+    results: Iterator[tuple[int, Any]] = Parallel(return_as="generator_unordered", **options)(
+        delayed(parcel.open)() for parcel in parcels
+    )
+    return results
