@@ -5,6 +5,8 @@ defaults:
   - objective: markov
   - selector: progress
   - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+  - override hydra/launcher: joblib
   - _self_
 
 hydra:
@@ -13,3 +15,23 @@ hydra:
     dir: outputs/${now:%Y-%m-%d}/${now:%H-%M-%S.%f}
   sweep:
     dir: multirun/${now:%Y-%m-%d}/${now:%H-%M-%S.%f}
+  # A job writes .hydra itself, so that a folder of another study is left as it is.
+  output_subdir: null
+  callbacks:
+    gather:
+      _target_: experiments.gather.AfterSweep
+  help:
+    template: |
+      ${hydra.help.header}
+      Common settings, as name=value:
+        data=log data.path=FILE   your own log; simulated people otherwise
+        runs=N seed=N             repeats for each person (${runs}), and the first seed (${seed})
+        mutations=[A,B]           operators by name; crossovers and selection likewise
+        plugins=FILE.py           your own operators, selectors, objectives or algorithms
+        jobs=N                    processes; all cores otherwise
+        scheduler=tcp://HOST:8786 run on a Dask cluster
+        hydra.run.dir=DIR         where to save; the same DIR resumes a stopped study
+
+      Groups, as group=option, with their settings as group.name=value:
+      $APP_CONFIG_GROUPS
+      --cfg job prints every setting; --hydra-help lists Hydra's flags.

@@ -2,3 +2,12 @@ defaults:
   - run_schema
   - common
   - _self_
+
+hydra:
+  help:
+    header: |
+      Search for each person's routine on two thirds of their days, and score it on the rest.
+
+        python -m experiments.run population=${population} generations=${generations}
+        python -m experiments.run evaluations=20000        or seconds=5, or stagnation=30
+        python -m experiments.run -m population=20,45,70   a sweep, gathered in sweep.csv

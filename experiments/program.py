@@ -1,12 +1,10 @@
 """Start a Hydra program whose settings are a dataclass, with short messages for a user's mistakes."""
 
 import os
-import re
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
@@ -15,9 +13,12 @@ from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from experiments.arguments import for_hydra, named_plugins
 from experiments.schema import store_schemas
 from operators.errors import UserError
-from routine_ga.output.terminal import short_errors
+from routine_ga.output.terminal import note, short_errors
+from routine_ga.search.algorithms.exact import Exact
+from routine_ga.search.plugins import load_plugins
 
 Config = TypeVar("Config")
 
@@ -29,14 +30,12 @@ def launch(name: str, schema: type[Config], task: Callable[[Config, Path], None]
     """Compose `conf/<name>.yaml` with the command line, and call `task` with the settings and the output folder."""
 
     def job(config: DictConfig) -> None:
-        state = HydraConfig.get()
-        # In a sweep, a failed job is Hydra's to record, and the others go on.
-        with short_errors() if state.mode is RunMode.RUN else nullcontext():
-            task(cast(Config, OmegaConf.to_object(config)), Path(state.runtime.output_dir))
+        _job(task, config)
 
     os.environ["HYDRA_FULL_ERROR"] = "1"  # or Hydra prints the error itself and exits with 1
-    sys.argv[1:] = map(_quote_path, sys.argv[1:])
     with short_errors():
+        load_plugins(named_plugins(sys.argv[1:]))
+        sys.argv[1:] = for_hydra(sys.argv[1:], schema)
         store_schemas(name, schema)
         try:
             hydra.main(config_path=str(CONF), config_name=name, version_base="1.3")(job)()
@@ -48,13 +47,31 @@ def launch(name: str, schema: type[Config], task: Callable[[Config, Path], None]
             raise UserError(f"Cannot use {error.filename}: {error.strerror}. Choose another path.") from error
 
 
-def _quote_path(argument: str) -> str:
-    """Hydra's grammar trips on commas, brackets and accents, so quote a value that names an existing file."""
-    key, _, value = argument.partition("=")
-    if re.fullmatch(r"[\w./-]*", value, re.ASCII) or not os.path.exists(value):  # noqa: PTH110
-        return argument
-    escaped = value.replace("'", "\\'").replace("${", "\\${")
-    return f"{key}='{escaped}'"
+def _job(task: Callable[[Any, Path], None], config: DictConfig) -> None:
+    from experiments.jobs import as_sweep_job, save_composition
+
+    state = HydraConfig.get()
+    folder = Path(state.runtime.output_dir)
+
+    def work() -> None:
+        _default_to_printed_equation(config, list(state.overrides.task))
+        save_composition(config, folder)
+        load_plugins(config.plugins)  # a sweep's job runs in another process
+        task(OmegaConf.to_object(config), folder)
+
+    if state.mode is RunMode.RUN:
+        with short_errors():
+            work()
+    else:
+        as_sweep_job(work, folder)
+
+
+def _default_to_printed_equation(config: DictConfig, overrides: list[str]) -> None:
+    """`exact` can solve nothing else, so for it `typical_counts` is off unless the user has asked for it."""
+    asked = any("typical_counts" in override for override in overrides)
+    if OmegaConf.get_type(config.algorithm) is Exact and config.objective.get("typical_counts") and not asked:
+        config.objective.typical_counts = False
+        note("exact solves equation 3 as printed. To compare with it, give the others objective.typical_counts=false.")
 
 
 def _explain(error: Any) -> str:

@@ -6,27 +6,23 @@ from pathlib import Path
 from experiments.cases import load_cases
 from experiments.program import launch
 from experiments.schema import SearchConfig
+from experiments.study import carry_out
 from experiments.summary import print_summary
 from routine_ga.bench import tables
-from routine_ga.bench.trials import Trial, run_trial
 from routine_ga.output.files import write_csv
-from routine_ga.output.terminal import say, with_progress
-from routine_ga.parallel import fan_out
+from routine_ga.output.terminal import say
 from routine_ga.routines.durations import DurationSettings
 
 
 @dataclass
 class RunConfig(SearchConfig):
     durations: DurationSettings = field(default_factory=DurationSettings)
-    picture: bool = True
 
 
 def run(config: RunConfig, folder: Path) -> None:
     settings = config.search_settings()
     cases, diaries = load_cases(config)
-    trials = [Trial(case, settings, seed) for case in cases for seed in config.seeds]
-    outcomes = with_progress(fan_out(run_trial, trials, config.jobs), len(trials), "Runs")
-    finished = list(zip(trials, outcomes, strict=True))
+    finished = carry_out(config, {"run": settings}, cases, diaries, folder, history=True)["run"]
 
     runs, history = tables.runs_table(finished), tables.history_table(finished)
     steps, durations = tables.duration_tables(finished, diaries, config.durations)

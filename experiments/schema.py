@@ -5,22 +5,32 @@ from typing import Any
 
 from hydra.core.config_store import ConfigStore
 from omegaconf import MISSING, DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
 
 from experiments.data import SOURCES
 from operators import registry
 from operators.binding import parameters_of
 from operators.credit import Credit
-from operators.errors import require
+from operators.errors import UserError, require
+from operators.registry import Registry
 from routine_ga.days.settings import DaySettings
 from routine_ga.parallel import ALL_CORES
-from routine_ga.search.catalogue import register_builtins
 from routine_ga.search.seeding import check_seed
 from routine_ga.search.settings import SearchLimits, SearchSettings
+
+MAX_RUNS = 1_000_000
+"""In one study, over all its people, settings and seeds."""
 
 
 def _operator_parameters() -> dict[str, dict[str, Any]]:
     kinds = (registry.selection, registry.crossover, registry.mutation)
-    return {name: found for kind in kinds for name in kind if (found := parameters_of(kind[name]))}
+    defaults: dict[str, dict[str, Any]] = {}
+    for kind in kinds:
+        for name in kind:
+            for key, value in parameters_of(kind[name]).items():
+                if value is None or isinstance(value, str | int | float):
+                    defaults.setdefault(name, {})[key] = value
+    return defaults
 
 
 @dataclass
@@ -41,11 +51,16 @@ class SearchConfig(SearchLimits):
     seed: int = 0
     """Of the first run; the others count up from it."""
     jobs: int = ALL_CORES
+    scheduler: str | None = None
+    """The address of a Dask scheduler, whose workers then do the runs."""
+    plugins: list[str] = field(default_factory=list)
+    picture: bool = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require(self.runs >= 1, f"runs must be 1 or more, not {self.runs}.")
+        require(1 <= self.runs <= MAX_RUNS, f"runs must lie between 1 and {MAX_RUNS:,}, not {self.runs}.")
         check_seed(self.seed)
+        check_seed(self.seeds[-1])
 
     @property
     def seeds(self) -> range:
@@ -57,17 +72,26 @@ class SearchConfig(SearchLimits):
 
 def store_schemas(program: str, schema: type) -> None:
     """Give Hydra the program's schema, and an option for every registered algorithm, objective and selector."""
-    register_builtins()
     store = ConfigStore.instance()
-    store.store(f"{program}_schema", _node(schema))
+    store.store(f"{program}_schema", typed_node(schema))
     for name, source in SOURCES.items():
-        store.store(f"{name}_schema", _node(source))
+        store.store(f"{name}_schema", typed_node(source))
     for kind in (registry.algorithm, registry.objective, registry.selector):
         for name in kind:
-            store.store(name, _node(kind[name]), group=kind.kind)
+            store.store(name, plugin_node(kind, name), group=kind.kind)
 
 
-def _node(settings: Any) -> DictConfig:
+def plugin_node(kind: Registry, name: str) -> DictConfig:
+    try:
+        return typed_node(kind[name])
+    except OmegaConfBaseException as error:
+        raise UserError(
+            f"The {kind.kind} '{name}' has a setting that Hydra cannot hold: {str(error).splitlines()[0]}\n"
+            "Keep to numbers, text, booleans and lists of them, and make other state in `start`."
+        ) from error
+
+
+def typed_node(settings: Any) -> DictConfig:
     """A typed node that overrides may change. OmegaConf would lock that of a frozen dataclass."""
     node: DictConfig = OmegaConf.structured(settings if is_dataclass(settings) else dataclass(settings))
     pending = [node]

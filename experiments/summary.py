@@ -1,13 +1,19 @@
-"""The result of `experiments.run` in the terminal."""
+"""Results in the terminal."""
 
 from itertools import groupby
 from textwrap import fill
 
 import pandas as pd
 
+from routine_ga.bench.markup import cells
 from routine_ga.output.terminal import say, say_table
 
 ROUTINES_SHOWN = 10
+
+
+def say_frame(table: pd.DataFrame, digits: int = 4) -> None:
+    headings, *rows = cells(table, digits)
+    say_table(headings, rows)
 
 
 def print_summary(runs: pd.DataFrame, steps: pd.DataFrame) -> None:

@@ -16,9 +16,10 @@ def convergence_figure(history: pd.DataFrame) -> Figure:
             for kind in ("crossover", "mutation")
         },
     }
+    panels = {title: columns for title, columns in panels.items() if columns}
     values = history.drop(columns=["person", "seed"]).clip(lower=0).groupby("generation")
     mean, lower, upper = values.mean(), values.quantile(0.25), values.quantile(0.75)
-    for axes, (title, columns) in zip(figure.subplots(1, len(panels)), panels.items(), strict=True):
+    for axes, (title, columns) in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels.items(), strict=True):
         for column, label in columns.items():
             (line,) = axes.plot(mean[column], label=label, marker="o" if len(mean) == 1 else "")
             axes.fill_between(mean.index, lower[column], upper[column], color=line.get_color(), alpha=0.15, lw=0)

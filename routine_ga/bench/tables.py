@@ -20,6 +20,7 @@ def runs_table(finished: Finished) -> pd.DataFrame:
             "person": trial.case.person,
             "algorithm": name_of(trial.settings.algorithm),
             "objective": name_of(trial.settings.objective),
+            "typical_counts": getattr(trial.settings.objective, "typical_counts", False),
             "selector": name_of(trial.settings.selector),
             "population": trial.settings.population,
             "generations": trial.settings.generations,

@@ -1,7 +1,7 @@
 """One search on a person's early days, scored on the later ones. Workers import this, so it stays free of pandas."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from time import perf_counter
 
@@ -9,7 +9,8 @@ from operators.errors import UserError
 from routine_ga.days.day import Diary
 from routine_ga.routines.accuracy import Baselines, accuracy, accuracy_baselines
 from routine_ga.search.driver import evolve
-from routine_ga.search.result import SearchResult
+from routine_ga.search.result import History, SearchResult
+from routine_ga.search.seeding import seeded
 from routine_ga.search.settings import SearchSettings
 from routine_ga.search.toolbox import make_toolbox
 
@@ -32,6 +33,8 @@ class Trial:
     case: Case
     settings: SearchSettings
     seed: int
+    history: bool = True
+    """Whether to keep a row for each generation, which is most of what a worker sends back."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,12 @@ def make_cases(diaries: Iterable[Diary]) -> tuple[list[Case], list[str]]:
 
 
 def run_trial(trial: Trial) -> Outcome:
-    began = perf_counter()
-    result = evolve(make_toolbox(trial.case.training, trial.settings), trial.settings, trial.seed)
-    scores = tuple(accuracy(found.genes, trial.case.held_out) for found in result.routines)
-    return Outcome(result, scores, perf_counter() - began)
+    # Inside the lock, so that a thread's wait for its turn is not timed and an objective's set-up is seeded too.
+    with seeded(trial.seed):
+        began = perf_counter()
+        result = evolve(make_toolbox(trial.case.training, trial.settings), trial.settings, trial.seed)
+        scores = tuple(accuracy(found.genes, trial.case.held_out) for found in result.routines)
+        seconds = perf_counter() - began
+    if not trial.history:
+        result = replace(result, history=History(result.history.columns, result.history.rows[:0]))
+    return Outcome(result, scores, seconds)

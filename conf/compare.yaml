@@ -1,0 +1,13 @@
+defaults:
+  - compare_schema
+  - common
+  - _self_
+
+hydra:
+  help:
+    header: |
+      Compare searches over people and seeds at equal evaluations; all algorithms, unless you name others.
+
+        python -m experiments.compare algorithms=[paper,memetic] evaluations=${evaluations}
+        python -m experiments.compare selectors=[progress,uniform,ucb]
+        python -m experiments.compare +variants.NAME.mutations=[random]

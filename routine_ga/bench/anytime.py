@@ -1,0 +1,60 @@
+"""How near the optimum runs were after so many evaluations, and how many they needed to reach a target."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from routine_ga.search.result import SearchResult
+
+CHECKPOINTS = 60
+TOLERANCE = 1e-9
+
+
+class Course:
+    """One run's improvements as shares of the optimum. A routine that is not valid has a share of 0."""
+
+    def __init__(self, result: SearchResult, optimum: float) -> None:
+        self.spent = result.evaluations
+        self._evaluations = np.array([0, *(each.evaluations for each in result.improvements)], dtype=float)
+        scores = np.array([-1.0, *(each.score for each in result.improvements)])
+        self._shares = scores.clip(0) / optimum if optimum > 0 else (scores >= 0).astype(float)
+        self.final = float(self._shares[-1])
+
+    def shares_after(self, evaluations: ArrayLike) -> NDArray[np.float64]:
+        return np.asarray(self._shares[self._evaluations.searchsorted(evaluations, side="right") - 1])
+
+    def evaluations_to(self, target: float) -> float:
+        """When it first reached that share; infinite if it never did."""
+        reached = self._evaluations[self._shares >= target - TOLERANCE]
+        return float(reached[0]) if len(reached) else np.inf
+
+
+def attainment(courses: Sequence[Course], target: float) -> dict[str, float]:
+    """The share of runs that reached the target, and the expected running time in evaluations."""
+    hits = np.array([course.evaluations_to(target) for course in courses])
+    reached = np.isfinite(hits).sum()
+    spent = np.minimum(hits, [course.spent for course in courses]).sum()
+    return {"success": reached / len(courses), "ert": spent / reached if reached else np.inf}
+
+
+def curves(courses: Mapping[str, Sequence[Course]], targets: Sequence[float]) -> pd.DataFrame:
+    """By contender and evaluations, on a log scale: its shares, and the ECDF over its runs and the targets."""
+    budget = max(course.spent for own in courses.values() for course in own)
+    checkpoints = np.unique(np.geomspace(1, budget, CHECKPOINTS).round().astype(int))
+    tables = []
+    for contender, own in courses.items():
+        shares = np.array([course.shares_after(checkpoints) for course in own])
+        lower, median, upper = np.quantile(shares, [0.25, 0.5, 0.75], axis=0)
+        columns = {
+            "contender": contender,
+            "evaluations": checkpoints,
+            "mean": shares.mean(axis=0),
+            "lower_quartile": lower,
+            "median": median,
+            "upper_quartile": upper,
+            "ecdf": (shares[..., None] >= np.array(targets) - TOLERANCE).mean(axis=(0, 2)),
+        }
+        tables.append(pd.DataFrame(columns))
+    return pd.concat(tables, ignore_index=True)

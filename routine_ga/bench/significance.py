@@ -1,0 +1,63 @@
+"""Rank tests on a table with a row for each block and a column for each contender. Higher is better."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.stats import chi2, rankdata, wilcoxon
+
+DECIMALS = 9
+"""Scores that agree this far are tied: the rest is rounding."""
+
+
+def mean_ranks(scores: pd.DataFrame) -> pd.Series:
+    """1 is best."""
+    return _ranks(scores).mean()
+
+
+def friedman(scores: pd.DataFrame) -> dict[str, float]:
+    """Corrected for ties, with Kendall's W. SciPy's refuses two contenders, and gives NaN when all are tied."""
+    blocks, contenders = scores.shape
+    centred = _ranks(scores).to_numpy() - (contenders + 1) / 2
+    spread = (centred**2).sum()
+    statistic = (contenders - 1) * (centred.sum(axis=0) ** 2).sum() / spread if spread else 0.0
+    return {
+        "blocks": blocks,
+        "statistic": statistic,
+        "p_value": chi2.sf(statistic, contenders - 1),
+        "kendall_w": statistic / (blocks * (contenders - 1)),
+    }
+
+
+def pairwise_tests(scores: pd.DataFrame) -> pd.DataFrame:
+    """Wilcoxon's two-sided signed-rank test for every pair. Effects above 0 favour the first."""
+    rows = []
+    for first, second in combinations(scores.columns, 2):
+        differences = (scores[first] - scores[second]).round(DECIMALS).to_numpy()
+        untied = differences[differences != 0]
+        ranks = rankdata(abs(untied))
+        rows.append(
+            {
+                "first": first,
+                "second": second,
+                "wins": (untied > 0).sum(),
+                "losses": (untied < 0).sum(),
+                "difference": differences.mean(),
+                "rank_biserial": ranks @ np.sign(untied) / ranks.sum() if len(untied) else 0.0,
+                "p_value": wilcoxon(untied).pvalue if len(untied) > 1 else 1.0,
+            }
+        )
+    table = pd.DataFrame(rows)
+    return table.assign(p_holm=holm(table["p_value"].to_numpy()))
+
+
+def holm(p_values: NDArray[np.float64]) -> NDArray[np.float64]:
+    order = p_values.argsort()
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)).clip(max=1)
+    return adjusted
+
+
+def _ranks(scores: pd.DataFrame) -> pd.DataFrame:
+    return scores.round(DECIMALS).rank(axis=1, ascending=False)

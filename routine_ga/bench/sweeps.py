@@ -1,0 +1,65 @@
+"""The jobs of a Hydra sweep as one table."""
+
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from operators.errors import UserError, require
+
+OVERRIDES = Path(".hydra/overrides.yaml")
+FAILURE = "error.txt"
+_COLUMNS = {"person", "population", "generations", "seed", "fitness", "evaluations", "seconds", "accuracy"}
+
+
+def gather(folder: str | Path) -> pd.DataFrame:
+    """A row for each run of a finished job, and one for each other job. `status` is finished, failed or unfinished.
+
+    Each setting that differs between the jobs has a column.
+    """
+    jobs = job_overrides(Path(folder))
+    swept = swept_settings(list(jobs.values()))
+    tables = []
+    for name, overrides in jobs.items():
+        runs, status, error = _outcome(Path(folder) / name)
+        labels = {"job": name, "status": status} | {key: overrides.get(key) for key in swept if key not in runs}
+        tables.append(pd.concat([pd.DataFrame(labels, index=runs.index), runs], axis=1).assign(error=error))
+    # Without this a failed job's empty cells would turn seeds and counts into floats.
+    table = pd.concat([each.astype(dict.fromkeys(each.select_dtypes("int"), "Int64")) for each in tables])
+    return table[[*table.columns.drop("error"), "error"]].reset_index(drop=True)
+
+
+def job_overrides(folder: Path) -> dict[str, dict[str, object]]:
+    """What each job set on the command line, by the name of its folder."""
+    jobs = [path.parent.parent for path in folder.glob(f"**/{OVERRIDES.as_posix()}") if path != folder / OVERRIDES]
+    require(bool(jobs), f"{folder} holds no sweep. Give the folder that `python -m experiments.run -m` wrote.")
+    names = sorted((job.relative_to(folder).as_posix() for job in jobs), key=lambda name: (len(name), name))
+    return {name: _overrides(folder / name / OVERRIDES) for name in names}
+
+
+def swept_settings(jobs: list[dict[str, object]]) -> list[str]:
+    keys = dict.fromkeys(key for overrides in jobs for key in overrides)
+    return [key for key in keys if any(overrides.get(key) != jobs[0].get(key) for overrides in jobs)]
+
+
+def _overrides(path: Path) -> dict[str, object]:
+    try:
+        pairs = [line.lstrip("+").partition("=") for line in yaml.safe_load(path.read_bytes())]
+    except (OSError, yaml.YAMLError, TypeError, AttributeError) as error:
+        raise UserError(f"{path} is not Hydra's list of overrides. Run the sweep again.") from error
+    return {key: int(value) if value.isdecimal() else value for key, _, value in pairs}
+
+
+def _outcome(job: Path) -> tuple[pd.DataFrame, str, str]:
+    path, nothing = job / "runs.csv", pd.DataFrame(index=[0])
+    if (job / FAILURE).exists():
+        return nothing, "failed", " ".join((job / FAILURE).read_text("utf-8", "replace").split())
+    if not path.exists():
+        return nothing, "unfinished", ""
+    changed = f"{path} is no longer as the job wrote it. Run the sweep again in the same folder to restore it."
+    try:
+        runs = pd.read_csv(path, dtype={"person": str}, keep_default_na=False, float_precision="round_trip")
+    except (OSError, ValueError) as error:
+        raise UserError(changed) from error
+    require(len(runs) > 0 and _COLUMNS - set(runs.select_dtypes("number")) == {"person"} and "person" in runs, changed)
+    return runs, "finished", ""
