@@ -82,5 +82,5 @@ class Run:
         else:
             pool = OperatorPool([operator], self.settings.selector)
             pool.names = (name_of(inner),)
-        credit = getattr(self.settings.credit, kind)
+        credit = getattr(self.settings.credit.for_selector(self.settings.selector), kind)
         return Variation(kind, pool, self.evaluator, lambda parents, children: credit(parents, children, self.elapsed))
