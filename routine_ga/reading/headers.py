@@ -8,6 +8,8 @@ SEARCHED_ROWS = 500
 ENOUGH_NAMES = 3
 """The first row with this many known names is the header, whatever a summary further down holds."""
 
+FORMULA_GUARD = r"^'([=+\-@])"
+"""The apostrophe that keeps a spreadsheet from running a cell, and what follows it."""
 CLOCK = re.compile(r"\d:\d\d")
 
 
@@ -40,6 +42,6 @@ def distinct_headings(row: Sequence[object]) -> list[str]:
     """A name for every column: 'column 3' where there is none, 'time (2)' for a second 'time'."""
     headings: dict[str, None] = {}
     for number, cell in enumerate(row, start=1):
-        heading = re.sub(r"^'(?=[=+\-@])", "", str(cell).strip()) or f"column {number}"
+        heading = re.sub(FORMULA_GUARD, r"\1", " ".join(str(cell).split())) or f"column {number}"
         headings[f"{heading} ({number})" if heading in headings else heading] = None
     return list(headings)

@@ -1,47 +1,125 @@
-"""Read an activity log: tidy CSV, or a table padded with tabs and spaces."""
+"""Read activity logs into episodes, with an account of every row."""
 
-import csv
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from itertools import pairwise
 
+import numpy as np
 import pandas as pd
 
 from operators.errors import UserError, require
-from routine_ga.episodes.cleaning import clean
+from routine_ga.episodes.cleaning import COLUMNS, UTC_OFFSET, clean_and_count
+from routine_ga.reading.account import Account
+from routine_ga.reading.columns import NoLogError, find_roles
+from routine_ga.reading.labels import read_mapping, rename
+from routine_ga.reading.limits import check_episodes, check_rows, without_mistyped_dates
+from routine_ga.reading.names import HEADINGS
+from routine_ga.reading.rows import no_usable_row, read_rows
+from routine_ga.reading.settings import ReadSettings
+from routine_ga.reading.sources import Input, Source, find_inputs
 
-_NAMES = {"start time": "start", "end time": "end"}
+Part = tuple[pd.DataFrame, Account]
 
 
 @dataclass(frozen=True)
 class Log:
     episodes: pd.DataFrame
-    """person, start and end on the wall clock, elapsed minutes, activity; by person and time."""
+    """person, start and end on the wall clock, elapsed minutes, activity; then location and context as text, where the
+    log has them, and utc_offset_minutes if somebody's clock changes. By person and true time."""
     notes: tuple[str, ...]
-    """What was skipped, for the user to read."""
+    """What was read, skipped and resolved, for the user to read."""
+
+    @property
+    def context(self) -> list[str]:
+        """The columns of `episodes` that the log brought along, besides the location."""
+        return [name for name in self.episodes.columns if name not in (*COLUMNS, "location", UTC_OFFSET)]
 
 
-def read_log(source: str | Path) -> Log:
-    path = Path(source)
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except (OSError, UnicodeDecodeError) as error:
-        raise UserError(f"Cannot read {path}: {getattr(error, 'strerror', error)}. Check the path.") from error
-    require(len(lines) > 1, f"{path} has no rows.")
-    cells = [re.split(r"\s*\t\s*", line.strip()) for line in lines] if "\t" in lines[0] else list(csv.reader(lines))
-    header = [_NAMES.get(name.strip().lower(), name.strip().lower()) for name in cells[0]]
-    require({"start", "end", "activity"} <= set(header), f"{path} needs the columns start, end and activity.")
-    rows = {
-        number: dict(zip(header, row, strict=False))
-        for number, row in enumerate(cells[1:], start=2)
-        if "".join(row).strip("- ")
-    }
-    table = pd.DataFrame(list(rows.values()), index=list(rows), columns=header)
-    for column in ("start", "end"):
-        table[column] = pd.to_datetime(table[column], format="ISO8601", errors="coerce")
-    if "person" not in table:
-        table["person"] = path.stem
-    usable = (table["end"] > table["start"]) & (table["activity"].fillna("").str.strip() != "")
-    require(bool(usable.any()), f"{path} has no row with a start, a later end and an activity.")
-    notes = tuple(f"{path.name} line {line}: skipped, no start, later end or activity" for line in table.index[~usable])
-    return Log(clean(table.loc[usable, ["person", "start", "end", "activity"]]), notes)
+def read_log(source: Source | Sequence[Source], settings: ReadSettings | None = None) -> Log:
+    """Read a file, a folder of logs, a DataFrame, or a list of these."""
+    settings = settings or ReadSettings()
+    mapping = read_mapping(settings.labels) if settings.labels else {}
+    inputs, notes = find_inputs(source)
+    parts: list[Part] = []
+    for each in inputs:
+        try:
+            parts += _read_input(each, settings, notes)
+        except NoLogError as error:
+            if not each.in_folder or (each is inputs[-1] and not parts):
+                raise
+            notes.append(f"Passed over: {error}")
+    if settings.person is not None:
+        parts = _one_person(parts, str(settings.person).strip())
+    if mapping:
+        parts = _relabelled(parts, mapping, notes)
+
+    accounts = [account for _, account in parts]
+    rows = without_mistyped_dates(pd.concat([own for own, _ in parts], keys=range(len(parts))), accounts)
+    if rows.empty:
+        raise no_usable_row(accounts[0])
+    check_rows(rows, accounts)
+    cleaning = clean_and_count(rows, settings.by_location)
+    check_episodes(cleaning.episodes)
+    sources = rows.index.get_level_values(0)
+    counts = (np.bincount(sources[mask], minlength=len(parts)) for mask in (cleaning.repeated, cleaning.overlapping))
+    for account, repeated, overlapping in zip(accounts, *counts, strict=True):
+        account.repeated += int(repeated)
+        account.overlapping += int(overlapping)
+    return Log(cleaning.episodes, (*(line for account in accounts for line in account.lines()), *notes))
+
+
+def _read_input(source: Input, settings: ReadSettings, notes: list[str]) -> list[Part]:
+    """The rows of a file, or of each of its sheets that is a log."""
+    tables = source.tables({*HEADINGS, *map(str, settings.columns.values())})
+    sheets: dict[str | None, Part] = {}
+    faults: dict[str | None, UserError] = {}
+    for table in tables:
+        account = Account(f"{table.name}, sheet {table.sheet}" if len(tables) > 1 else table.name, len(table.rows))
+        try:
+            rows = read_rows(table, find_roles(table, settings.columns), settings, account)
+        except NoLogError as error:
+            faults[table.sheet] = error
+            continue
+        if rows.empty:
+            faults[table.sheet] = no_usable_row(account)
+        else:
+            sheets[table.sheet] = rows, account
+    if not sheets:
+        raise next(iter(faults.values()))
+    notes += [f"{source.name}, sheet {sheet}: passed over, as it holds no log" for sheet in faults]
+
+    # Sheets that follow one another are one person's months; sheets that cover the same days are people.
+    periods = sorted((rows["start"].min(), rows["start"].max()) for rows, _ in sheets.values())
+    side_by_side = any(later[0] <= earlier[1] for earlier, later in pairwise(periods))
+    for sheet, (rows, _) in sheets.items():
+        person = settings.person or source.person
+        rows["person"] = rename(rows["person"], {"": str(sheet if side_by_side else person)})
+    return list(sheets.values())
+
+
+def _one_person(parts: list[Part], person: str) -> list[Part]:
+    """The rows of `person`. If the logs name just one person, and by another name, that is who is meant."""
+    people = {name.casefold(): name for rows, _ in parts for name in rows["person"].unique()}
+    if len(people) == 1:
+        return [(rows.assign(person=person), account) for rows, account in parts]
+    require(
+        person.casefold() in people,
+        f"No row is about '{person}'. Give --person one of {', '.join(sorted(people.values())[:10])}, or leave it out.",
+    )
+    return [
+        (
+            account.leave_out(rows, rows["person"].astype("str").str.casefold() != person.casefold(), "other people"),
+            account,
+        )
+        for rows, account in parts
+    ]
+
+
+def _relabelled(parts: list[Part], mapping: dict[str, str], notes: list[str]) -> list[Part]:
+    seen = {label.casefold() for rows, _ in parts for label in rows["activity"].unique()}
+    if unused := [label for label in mapping if label not in seen]:
+        notes.append(f"--labels names labels that no row has: {', '.join(unused[:10])}")
+    renamed = [(rows.assign(activity=rename(rows["activity"], mapping)), account) for rows, account in parts]
+    return [
+        (account.leave_out(rows, rows["activity"] == "", "--labels ignores them"), account) for rows, account in renamed
+    ]

@@ -8,10 +8,12 @@ from operators.errors import UserError, require
 MAX_BYTES = 500_000_000
 """Of one log, also once unpacked."""
 MAX_EPISODES_A_DAY = 5000
-MAX_YEARS = 20
-"""From one person's first episode to their last."""
-MAX_EPISODE_DAYS = 60
-"""A longer row holds a mistyped date or a timer left running."""
+MAX_YEARS = 60
+"""From one person's first row to their last."""
+MAX_SILENT_YEARS = 10
+"""Between two rows of one person."""
+MAX_DAYS = 2_000_000
+"""From first to last row, summed over people."""
 STRAY_DAYS = 180
 """A day or two of rows that lie this far from all the others hold a mistyped date."""
 
@@ -25,7 +27,7 @@ class ReadSettings:
     columns: dict[str, str] = field(default_factory=dict)
     """The heading for each role whose heading is unusual, such as {"activity": "What"}."""
     person: str | None = None
-    """The name for logs that have no person column; in logs that have one, the only person to read."""
+    """The name for logs that have no person column; where one has, the only person to read."""
     labels: str | None = None
     """The path of a file that renames, merges or ignores labels."""
     by_location: bool = False

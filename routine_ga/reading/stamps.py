@@ -56,9 +56,11 @@ class Stamps:
 
 def take_apart(column: pd.Series) -> Stamps:
     count = len(column)
-    whole, clock, offset = np.full(count, NO_MOMENT), np.full(count, NO_SPAN), np.full(count, NO_SPAN)
+    whole: Moments = np.full(count, NO_MOMENT)
+    clock: Spans = np.full(count, NO_SPAN)
+    offset: Spans = np.full(count, NO_SPAN)
     utc, codes = np.zeros(count, dtype=bool), np.full(count, -1, dtype=np.int32)
-    dates = pd.Index([], dtype="str")
+    dates: pd.Index = pd.Index([], dtype="str")
     if pd.api.types.is_datetime64_any_dtype(column):
         moments = pd.DatetimeIndex(column).as_unit("us")
         whole = moments.tz_localize(None).to_numpy(copy=True)

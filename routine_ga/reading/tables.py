@@ -20,9 +20,9 @@ import pandas as pd
 import pyarrow as pa
 
 from operators.errors import UserError
-from routine_ga.reading.delimited import Dialect, find_dialect, split
+from routine_ga.reading.delimited import find_dialect, split
 from routine_ga.reading.files import check_size, decode, opened, read_blocks, read_bytes
-from routine_ga.reading.headers import distinct_headings, find_header, heading_key
+from routine_ga.reading.headers import FORMULA_GUARD, distinct_headings, find_header, heading_key
 from routine_ga.reading.workbooks import is_workbook, read_sheets
 
 CHUNK_BYTES = 16_000_000
@@ -57,13 +57,19 @@ def parse_tables(data: bytes, name: str, names: Collection[str], max_bytes: int)
     if data.startswith(_PARQUET):
         with _parquet(pa.BufferReader(data), name, max_bytes) as file:
             return [frame_table(file.read().to_pandas(), name)]
-    keys = set(map(heading_key, names))
     if is_workbook(data):
+        keys = set(map(heading_key, names))
         sheets = [_sheet_table(rows, keys, name, sheet) for sheet, rows in read_sheets(data, name, max_bytes) if rows]
         return [table for _, table in sorted(sheets, key=lambda each: -each[0])] or [Table(name, pd.DataFrame())]
-    text = decode(data, name)
-    dialect = find_dialect(text, keys, name)
-    return [_text_table(dialect.body(text), dialect, len(dialect.above) + 2, name)[0]]
+    return [parse_text(decode(data, name), name, names)]
+
+
+def is_text(data: bytes) -> bool:
+    return not (data.startswith(_PARQUET) or is_workbook(data))
+
+
+def parse_text(text: str, name: str, names: Collection[str]) -> Table:
+    return next(_text_tables(iter([text]), name, names))
 
 
 def read_chunks(path: Path, names: Collection[str], max_bytes: int, chunk_bytes: int = CHUNK_BYTES) -> Iterator[Table]:
@@ -80,14 +86,7 @@ def read_chunks(path: Path, names: Collection[str], max_bytes: int, chunk_bytes:
         sheets = read_tables(path, names, max_bytes)
         yield from (sheet for sheet in sheets if sheet.rows.columns.equals(sheets[0].rows.columns))
     else:
-        blocks = read_blocks(path, max_bytes, chunk_bytes)
-        text = next(blocks, "")
-        dialect = find_dialect(text, set(map(heading_key, names)), path.name)
-        table, line = _text_table(dialect.body(text), dialect, len(dialect.above) + 2, path.name)
-        yield table
-        for text in blocks:
-            table, line = _text_table(text, dialect, line, path.name)
-            yield table
+        yield from _text_tables(read_blocks(path, max_bytes, chunk_bytes), path.name, names)
 
 
 def frame_table(frame: pd.DataFrame, name: str, first_line: int = 1) -> Table:
@@ -99,14 +98,13 @@ def frame_table(frame: pd.DataFrame, name: str, first_line: int = 1) -> Table:
 
 
 def as_labels(column: pd.Series) -> pd.Series:
-    """Any column as categorical text: "" if empty, without outer spaces or the apostrophe that guards a formula."""
+    """Any column as categorical text: on one line, "" if empty, without the apostrophe that guards a formula."""
     codes, values = pd.factorize(column.astype("str") if column.dtype == object else column)
     if pd.api.types.is_float_dtype(values):
         values = pd.Index([f"{value:.15g}" for value in values])
-    texts = (
-        pd.Series([*values.astype("str"), ""], dtype="str").str.strip().str.replace(r"^'([=+\-@])", r"\1", regex=True)
-    )
-    merged, labels = pd.factorize(texts.str.normalize("NFC"))
+    texts = pd.concat([pd.Series(values.astype("str")), pd.Series([""], dtype="str")])
+    texts = texts.str.replace("[\x00-\x20\x7f-\xa0]+", " ", regex=True).str.strip()
+    merged, labels = pd.factorize(texts.str.replace(FORMULA_GUARD, r"\1", regex=True).str.normalize("NFC"))
     return pd.Series(pd.Categorical.from_codes(merged[codes], labels), column.index)
 
 
@@ -125,9 +123,14 @@ def _parquet(source: object, name: str, max_bytes: int) -> Iterator["pa.parquet.
         raise UserError(f"{name} is a damaged Parquet file. Copy or export it again.") from error
 
 
-def _text_table(text: str, dialect: Dialect, first_line: int, name: str) -> tuple[Table, int]:
-    rows, too_long, next_line = split(text, dialect, first_line, name)
-    return Table(name, _filled(rows), dialect.above, too_long), next_line
+def _text_tables(blocks: Iterator[str], name: str, names: Collection[str]) -> Iterator[Table]:
+    text: str | None = next(blocks, "")
+    dialect = find_dialect(text or "", set(map(heading_key, names)), name)
+    text, line = dialect.body(text or ""), len(dialect.above) + 2
+    while text is not None:
+        rows, too_long, line = split(text, dialect, line, name)
+        yield Table(name, _filled(rows), dialect.above, too_long)
+        text = next(blocks, None)
 
 
 def _sheet_table(cells: list[list[str]], keys: Collection[str], name: str, sheet: str) -> tuple[int, Table]:

@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 from operators.errors import UserError
 from routine_ga.reading.dates import first_ambiguous, parse_date, settle_order
 from routine_ga.reading.settings import find_zone
-from routine_ga.reading.stamps import DAY, NO_MOMENT, SPREADSHEET_ZERO, Moments, Spans, Stamps, take_apart
+from routine_ga.reading.stamps import DAY, NO_MOMENT, NO_SPAN, SPREADSHEET_ZERO, Moments, Spans, Stamps, take_apart
 
 _ZERO = np.timedelta64(0, "us")
 
@@ -38,6 +38,12 @@ class Times:
         """Times to sort and subtract: UTC, or the wall clock where the offset is unknown."""
         return self.wall - np.where(np.isnat(self.offset), _ZERO, self.offset)
 
+    def __getitem__(self, places: slice | NDArray[np.intp] | NDArray[np.bool_]) -> "Times":
+        return Times(self.wall[places], self.offset[places])
+
+    def unless(self, condition: NDArray[np.bool_], other: "Times") -> "Times":
+        return Times(np.where(condition, other.wall, self.wall), np.where(condition, other.offset, self.offset))
+
 
 @dataclass(frozen=True)
 class Written:
@@ -45,8 +51,8 @@ class Written:
 
     moments: Moments
     offset: Spans
-    dated: NDArray[np.bool_]
-    """The cell held its own date."""
+    clock: Spans
+    """Where the cell held a clock time and no date."""
 
 
 def read_times(
@@ -75,7 +81,8 @@ def read_written(
     column: pd.Series, name: str, timezone: str | None, dayfirst: bool | None, dates: pd.Series | None = None
 ) -> Written:
     stamps, beside = take_apart(column), None if dates is None else take_apart(dates)
-    lines = _date_lines(stamps, column.index) | (_date_lines(beside, column.index) if beside else {})
+    timed = ~np.isnat(stamps.clock) | ~np.isnat(stamps.whole)  # a date in a footer says nothing of the rows' order
+    lines = _date_lines(stamps, column.index, timed) | (_date_lines(beside, column.index, timed) if beside else {})
     order = settle_order(lines, dayfirst, name)
     if order is None and (text := first_ambiguous(lines)):
         raise UserError(
@@ -86,15 +93,15 @@ def read_written(
     # A spreadsheet keeps a bare clock time on its day zero, and 24:00 on the next; that is the first of 1900.
     bare = (moments >= SPREADSHEET_ZERO) & (moments < SPREADSHEET_ZERO + 3 * DAY)
     dated = ~bare & (~np.isnat(stamps.whole) | (stamps.date.codes >= 0))
-    if beside is None:
-        moments[bare] = NO_MOMENT
-    else:
+    clock = np.where(dated, NO_SPAN, stamps.clock)
+    clock[bare] = (moments[bare] - SPREADSHEET_ZERO) % DAY
+    moments[bare] = NO_MOMENT
+    if beside is not None:
         days = np.where(np.isnat(beside.whole), _midnights(beside, bool(order)), beside.whole.astype("datetime64[D]"))
-        clock = np.where(bare, moments - moments.astype("datetime64[D]"), stamps.clock)
         moments = np.where(dated, moments, days + clock)
     if timezone is None:
         _refuse_utc(column, stamps, ~np.isnat(moments), name)
-    return Written(moments, stamps.offset, dated)
+    return Written(moments, stamps.offset, clock)
 
 
 def localize(moments: Moments, offset: Spans, timezone: str | None, late: bool = False) -> Times:
@@ -118,18 +125,18 @@ def at_instants(instants: Moments, timezone: str) -> Times:
     return Times(wall, wall - instants)
 
 
-def _date_lines(stamps: Stamps, lines: pd.Index) -> dict[str, int]:
+def _date_lines(stamps: Stamps, lines: pd.Index, counted: NDArray[np.bool_] | bool = True) -> dict[str, int]:
     """Each written date with the first line that has it."""
     if not len(stamps.date.categories):
         return {}
-    firsts = pd.Series(stamps.date.codes, lines).drop_duplicates()
+    firsts = pd.Series(np.where(counted, stamps.date.codes, -1), lines).drop_duplicates()
     texts = list(stamps.date.categories)
-    return {texts[code]: line for line, code in zip(firsts.index, firsts, strict=True) if code >= 0}
+    return {texts[int(code)]: line for line, code in zip(firsts.index, firsts, strict=True) if code >= 0}
 
 
 def _midnights(stamps: Stamps, dayfirst: bool) -> Moments:
     days = [parse_date(text, dayfirst) for text in stamps.date.categories]
-    return np.array([*days, None], dtype=NO_MOMENT.dtype)[stamps.date.codes]
+    return np.array([*days, None], dtype=NO_MOMENT.dtype).take(stamps.date.codes)
 
 
 def _refuse_utc(column: pd.Series, stamps: Stamps, readable: NDArray[np.bool_], name: str) -> None:

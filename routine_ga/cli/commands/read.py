@@ -1,0 +1,67 @@
+"""`routine-ga read`."""
+
+import io
+import sys
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from routine_ga.cli.options import Columns, Dayfirst, DayStart, Labels, Logs, Person, Timezone, read_settings
+from routine_ga.days.settings import DaySettings
+from routine_ga.output.terminal import note, printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from routine_ga.days.day import Diary
+
+SHOWN_PEOPLE = 20
+SHOWN_DATES = 5
+
+
+def read(
+    logs: Logs,
+    timezone: Timezone = None,
+    dayfirst: Dayfirst = None,
+    columns: Columns = None,
+    person: Person = None,
+    labels: Labels = None,
+    by_location: Annotated[
+        bool, typer.Option("--by-location", help="Keep neighbours with one activity apart if their locations differ.")
+    ] = False,
+    day_start: DayStart = DaySettings.day_start,
+) -> None:
+    """Print the cleaned episodes of logs as CSV, and on standard error what was skipped."""
+    from routine_ga.days.diaries import make_diaries
+    from routine_ga.reading.log import read_log
+
+    days = DaySettings(day_start)
+    log = read_log(logs, replace(read_settings(timezone, dayfirst, columns, person, labels), by_location=by_location))
+    diaries = make_diaries(log.episodes, days)
+    for line in (*log.notes, *map(_days_line, diaries[:SHOWN_PEOPLE])):
+        note(line)
+    if rest := [day.complete for diary in diaries[SHOWN_PEOPLE:] for day in diary.days]:
+        note(f"All others: days complete {sum(rest):,}, incomplete {len(rest) - sum(rest):,}")
+    _print_csv(log.episodes)
+
+
+def _days_line(diary: "Diary") -> str:
+    incomplete = [str(day.date) for day in diary.days if not day.complete]
+    dates = ", ".join(incomplete[:SHOWN_DATES]) + (", ..." if len(incomplete) > SHOWN_DATES else "")
+    counts = f"days complete {len(diary.days) - len(incomplete):,}, incomplete {len(incomplete):,}"
+    return f"{diary.person}: {diary.days[0].date} to {diary.days[-1].date}, {counts}" + (f" ({dates})" if dates else "")
+
+
+def _print_csv(episodes: "pd.DataFrame") -> None:
+    import numpy as np
+
+    from routine_ga.output.files import as_text
+
+    times = episodes[["start", "end"]].to_numpy()
+    whole = times.astype("datetime64[s]")
+    start, end = np.datetime_as_string(whole if (times == whole).all() else times).T
+    table = as_text(episodes).assign(start=start, end=end).rename(columns=printable)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a Windows pipe would otherwise fail on most alphabets
+    table.to_csv(sys.stdout, index=False, lineterminator="\n", float_format="%.8g")

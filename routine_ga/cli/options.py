@@ -1,0 +1,49 @@
+"""The options of every command that reads logs."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from operators.errors import require
+from routine_ga.reading.settings import ReadSettings
+
+Logs = Annotated[list[Path], typer.Argument(metavar="LOG...", help="Activity logs, or folders of them.")]
+Timezone = Annotated[
+    str | None,
+    typer.Option(metavar="ZONE", help="Where the person lives, such as Europe/Madrid. Needed for times in UTC."),
+]
+Dayfirst = Annotated[
+    bool | None,
+    typer.Option("--dayfirst/--monthfirst", help="How to read 03/04/2025, if no date in the file settles it."),
+]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(metavar="ROLE=HEADING,...", help="Name columns with unusual headings: start=From,activity=What."),
+]
+Person = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Whose logs these are; in a log of several people, the only one to read."),
+]
+Labels = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="A table with the columns from and to, to rename, merge or ignore labels."),
+]
+DayStart = Annotated[str, typer.Option(metavar="HH:MM", help="When one day ends and the next begins.")]
+
+
+def parse_columns(columns: list[str] | None) -> dict[str, str]:
+    """The heading for each role, from every --columns given. A heading may hold a comma."""
+    roles = {}
+    for pair in (pair for option in columns or () for pair in re.split(r",(?=\s*\w+\s*=)", option)):
+        role, _, heading = (part.strip() for part in pair.partition("="))
+        require(bool(role and heading), f"--columns cannot use '{pair}'. Write it as start=From,end=To,activity=What.")
+        roles[role.lower()] = heading
+    return roles
+
+
+def read_settings(
+    timezone: str | None, dayfirst: bool | None, columns: list[str] | None, person: str | None, labels: Path | None
+) -> ReadSettings:
+    return ReadSettings(timezone, dayfirst, parse_columns(columns), person, str(labels) if labels else None)

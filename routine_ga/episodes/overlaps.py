@@ -1,0 +1,45 @@
+"""Give each moment to one row: the one that started last."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers = NDArray[np.int64]
+
+
+def interrupting(starts: Integers, ends: Integers) -> NDArray[np.bool_]:
+    """For rows in order of start: whether each starts while an earlier one lasts."""
+    return np.append(False, starts[1:] < np.maximum.accumulate(ends)[:-1])[: len(starts)]
+
+
+def flatten(starts: Integers, ends: Integers) -> tuple[Integers, Integers, Integers]:
+    """The row, start and end of each piece, in time order. Of rows with one start, the last has the first claim."""
+    if not interrupting(starts, ends).any():
+        return np.arange(len(starts)), starts, ends
+    moments = np.concatenate([starts, ends])
+    order = moments.argsort(kind="stable")
+    moments = moments[order]
+    new = np.append(True, moments[1:] != moments[:-1])
+    edges, places = moments[new], np.empty_like(order)
+    places[order] = new.cumsum() - 1
+    owners = _last_covering(places[: len(starts)], places[len(starts) :], len(edges))
+    changes = np.flatnonzero(np.append(True, owners[1:] != owners[:-1]))
+    owners, edges = owners[changes], edges[changes]
+    covered = np.flatnonzero(owners >= 0)
+    return owners[covered].astype(np.int64), edges[covered], edges[covered + 1]
+
+
+def _last_covering(firsts: Integers, stops: Integers, count: int) -> NDArray[np.int32]:
+    """For each of `count` places, the last row with first <= place < stop, or -1.
+
+    Two blocks whose width is a power of two cover any range. Rows claim their blocks, widest first, and each block
+    hands its claim down to its two halves, so the work does not grow with the depth of the overlaps.
+    """
+    levels = np.frexp(stops - firsts)[1] - 1
+    owners = np.full(count, -1, dtype=np.int32)
+    for level in range(levels.max(), -1, -1):
+        rows, width = np.flatnonzero(levels == level).astype(np.int32), 1 << level
+        np.maximum.at(owners, firsts[rows], rows)
+        np.maximum.at(owners, stops[rows] - width, rows)
+        if half := width // 2:
+            owners[half:] = np.maximum(owners[half:], owners[:-half])
+    return owners

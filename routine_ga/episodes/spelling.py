@@ -1,0 +1,36 @@
+"""Labels that differ only in letter case or outer spaces are one label."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Spellings:
+    """A column as numbers that depend on its texts alone, not on the order of its rows."""
+
+    texts: pd.Index
+    """Every spelling, in alphabetical order."""
+    spelling: NDArray[np.intp]
+    """Each row's place in `texts`."""
+    label: NDArray[np.intp]
+    """For each of `texts`, a number that its other spellings share."""
+
+    @classmethod
+    def of(cls, column: pd.Series) -> "Spellings":
+        codes, values = pd.factorize(column, use_na_sentinel=False)
+        places, texts = pd.factorize(pd.Index(values).astype("str").fillna("").str.strip(), sort=True)
+        return cls(texts, places[codes], pd.factorize(texts.str.casefold(), sort=True)[0])
+
+    @property
+    def labels(self) -> NDArray[np.intp]:
+        return self.label[self.spelling]
+
+    def commonest(self, counted: NDArray[np.intp], shown: NDArray[np.intp]) -> pd.Index:
+        """The label of each row in `shown`, as most rows in `counted` spell it; in a tie, the first in the alphabet."""
+        counts = np.bincount(self.spelling[counted], minlength=len(self.texts))
+        ranked = np.lexsort((-counts, self.label))
+        best = ranked[np.unique(self.label[ranked], return_index=True)[1]]
+        return self.texts.take(best[self.labels[shown]])

@@ -1,0 +1,75 @@
+"""One table as rows that each have a person, an activity, a start and a later end."""
+
+import numpy as np
+import pandas as pd
+
+from operators.errors import UserError
+from routine_ga.episodes.cleaning import COLUMNS, OFFSETS, UTC_OFFSET
+from routine_ga.reading.account import Account, counted
+from routine_ga.reading.columns import Roles, has_ends, others
+from routine_ga.reading.events import follow_states, pair_markers, sort_entities
+from routine_ga.reading.headers import distinct_headings
+from routine_ga.reading.labels import find_legend, rename
+from routine_ga.reading.settings import ReadSettings
+from routine_ga.reading.spans import read_spans, split_ranges
+from routine_ga.reading.tables import Table, as_labels
+
+_TEXT_ROLES = ("person", "activity", "location", "marker", "entity")
+_RESERVED = tuple(dict.fromkeys((*COLUMNS, *OFFSETS, UTC_OFFSET, *_TEXT_ROLES)))
+
+
+def read_rows(table: Table, roles: Roles, settings: ReadSettings, account: Account) -> pd.DataFrame:
+    """Indexed by line. The person is "" throughout if the table names nobody."""
+    table, roles = split_ranges(table, roles)
+    if renamed := [f"{role} is '{heading}'" for role, heading in roles.items() if heading.lower() != role]:
+        account.remarks.append(", ".join(renamed))
+    cells = account.without(
+        table.rows, table.rows.index.isin(table.too_long), "more values than the header has columns"
+    )
+    if "marker" in roles:
+        cells = account.leave_out(cells, as_labels(cells[roles["marker"]]) == "", "no begin or end marker")
+    rows = _texts(cells, roles, others(table, roles))
+    legend = find_legend(table.above)
+    if legend.keys() & set(rows["activity"].cat.categories):
+        account.remarks.append(f"{counted(len(legend), 'label')} named by the legend above the header")
+        rows["activity"] = rename(rows["activity"], legend)
+
+    start, end = read_spans(cells, roles, rows["person"], settings, account)
+    rows = rows.assign(start=start.wall, end=end.wall, start_offset=start.offset, end_offset=end.offset)
+    rows = account.without(rows, rows["start"].isna(), "no readable date and time")
+    if (rows["person"] != "").any():
+        rows = account.without(rows, rows["person"] == "", "no person")
+    if has_ends(roles) or "marker" in roles:
+        rows = account.without(rows, rows["activity"] == "", "no activity")
+    if has_ends(roles):
+        rows = account.without(rows, rows["end"].isna(), "no readable end")
+    elif "marker" in roles:
+        rows = pair_markers(rows, account)
+    elif len(rows):
+        account.remarks.append("no column of ends or durations, so each row lasts until the next")
+        rows = follow_states(sort_entities(rows, account) if "entity" in roles else rows, account)
+    rows = account.without(rows, elapsed(rows) < pd.Timedelta(0), "ends before it starts")
+    rows = account.without(rows, elapsed(rows) == pd.Timedelta(0), "no length")
+    return rows.drop(columns=["marker", "entity"], errors="ignore")
+
+
+def elapsed(rows: pd.DataFrame) -> pd.Series:
+    return rows["end"] - rows["start"] - (rows["end_offset"] - rows["start_offset"]).fillna(pd.Timedelta(0))
+
+
+def no_usable_row(account: Account) -> UserError:
+    faults = [f"line {line}: {reason}" for line, reason in account.first_skipped()[:1]] or account.remarks[-1:]
+    return UserError(
+        f"{account.name} has no usable row{''.join(f' ({fault})' for fault in faults)}. "
+        "A row needs a date, a start, a later end and an activity; --columns names their columns."
+    )
+
+
+def _texts(cells: pd.DataFrame, roles: Roles, context: list[str]) -> pd.DataFrame:
+    nobody = pd.Series(pd.Categorical.from_codes(np.zeros(len(cells), dtype=int), pd.Index([""])), cells.index)
+    texts = {"person": nobody} | {role: as_labels(cells[roles[role]]) for role in _TEXT_ROLES if role in roles}
+    for heading, name in zip(context, distinct_headings([*_RESERVED, *context])[len(_RESERVED) :], strict=True):
+        values = as_labels(cells[heading])
+        if (values != "").any():
+            texts[name] = values
+    return pd.DataFrame(texts, cells.index)

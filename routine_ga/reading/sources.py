@@ -1,0 +1,86 @@
+"""From what the user names to tables, and the person whom each stands for if it names nobody."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from operators.errors import require
+from routine_ga.reading.casas import is_casas, read_casas
+from routine_ga.reading.files import decode, read_bytes
+from routine_ga.reading.settings import MAX_BYTES
+from routine_ga.reading.tables import Table, frame_table, is_text, parse_tables, parse_text
+from routine_ga.reading.xes import is_xml, read_xes
+
+Source = str | os.PathLike[str] | pd.DataFrame
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".xes", ".parquet")
+
+
+@dataclass(frozen=True)
+class Input:
+    content: Path | pd.DataFrame
+    name: str
+    person: str
+    in_folder: bool = False
+
+    def tables(self, names: Collection[str]) -> list[Table]:
+        if isinstance(self.content, pd.DataFrame):
+            return [frame_table(self.content, self.name)]
+        data = read_bytes(self.content, MAX_BYTES)
+        if not is_text(data):
+            return parse_tables(data, self.name, names, MAX_BYTES)
+        text = decode(data, self.name)
+        if is_xml(text):
+            return [read_xes(text, self.name)]
+        return [read_casas(text, self.name) if is_casas(text) else parse_text(text, self.name, names)]
+
+
+def find_inputs(source: Source | Sequence[Source]) -> tuple[list[Input], list[str]]:
+    """The files and DataFrames, each file once; and a note on what else the folders hold."""
+    sources = list(source) if isinstance(source, list | tuple) else [source]
+    require(bool(sources), "No log was given. Name a file, a folder or a DataFrame.")
+    frames = [each for each in sources if isinstance(each, pd.DataFrame)]
+    notes: list[str] = []
+    paths: dict[Path, bool] = {}
+    for each in sources:
+        if isinstance(each, str | os.PathLike):
+            named = Path(os.path.abspath(os.path.expanduser(each)))  # noqa: PTH100, PTH111 (a link keeps its own name)
+            paths |= dict.fromkeys(_folder(named, notes), True) if os.path.isdir(named) else {named: False}  # noqa: PTH112
+        else:
+            require(isinstance(each, pd.DataFrame), f"A log is a path or a DataFrame, not a {type(each).__name__}.")
+    homes: dict[str, set[Path]] = {}
+    for path in paths:
+        homes.setdefault(_stem(path).casefold(), set()).add(path.parent)
+    inputs = []
+    for path, in_folder in paths.items():
+        # anna/log.csv and ben/log.csv are two people.
+        folder = path.parent.relative_to(os.path.commonpath(list(homes[_stem(path).casefold()])))
+        inputs.append(Input(path, (folder / path.name).as_posix(), (folder / _stem(path)).as_posix(), in_folder))
+    for number, frame in enumerate(frames, start=1):
+        ending = f" {number}" if len(frames) > 1 else ""
+        inputs.append(Input(frame, f"DataFrame{ending}", f"person{ending}"))
+    return inputs, notes
+
+
+def _unpacked(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def _stem(path: Path) -> str:
+    return os.fsencode(_unpacked(path).stem).decode(errors="replace")
+
+
+def _folder(folder: Path, notes: list[str]) -> list[Path]:
+    """The files that may be logs, in subfolders too, less hidden files and a spreadsheet's lock files."""
+    files = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+    ]
+    logs = [path for path in files if _unpacked(path).suffix.lower() in SUFFIXES]
+    require(bool(logs), f"The folder {folder} holds no log ({', '.join(SUFFIXES)}). Name the files themselves.")
+    if rest := [path.name for path in sorted(set(files) - set(logs))]:
+        notes.append(f"{folder.name}: passed over for their kind: {', '.join(rest[:5])}{' and more' * (len(rest) > 5)}")
+    return logs
