@@ -11,6 +11,8 @@ from routine_ga.monitoring.wording import days_of, listing
 _UNITS = {ALL_DAY: 0.9, Window(11, 23): 1.3}
 """The later window finds a lunch and a dinner missing where all meals share one label."""
 _MOST_NAMES = 5
+_MOST_EVIDENCE = 5
+"""What one habit can add, so that it takes several to stand out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +31,7 @@ def missing_together(reference: Reference) -> Findings:
     """Several habits missing from one day, above all those that behave as meals do."""
     likeness = _meal_likeness(reference.table)
     habits = [_find_habits(reference, window) for window in _UNITS]
-    evidence = [np.maximum(each.surprise * likeness - 0.5, 0) for each in habits]
+    evidence = [(each.surprise * likeness - 0.5).clip(0, _MOST_EVIDENCE) for each in habits]
     scores = []
     for each, amounts in zip(habits, evidence, strict=True):
         # Labels of one role stand in for each other, so those that did happen speak against the rest.
@@ -50,7 +52,7 @@ def missing_together(reference: Reference) -> Findings:
 def missing_alone(reference: Reference) -> Findings:
     """Any one habit that is all but never missed."""
     habits = _find_habits(reference, ALL_DAY)
-    return Findings(habits.surprise / 5.5, lambda day, code: _describe(reference, habits, day, [code]))
+    return Findings(habits.surprise / 5, lambda day, code: _describe(reference, habits, day, [code]))
 
 
 def _find_habits(reference: Reference, window: Window) -> _Habits:
@@ -64,9 +66,7 @@ def _find_habits(reference: Reference, window: Window) -> _Habits:
         reference.mean_of_others(due * np.maximum(seen, present)) + half_day
     )
     chance *= due & (chance > 0.3)
-    # Missing all of several a day is more surprising than the share of days alone can tell.
-    several = np.log(np.maximum((table.starts @ slots).mean(axis=0), 1)) * chance**4
-    return _Habits(window, present, chance, (several - np.log1p(-chance)) * seen * (~present & (seen > 0.4)))
+    return _Habits(window, present, chance, -np.log1p(-chance) * seen * (~present & (seen > 0.4)))
 
 
 def _meal_likeness(table: Timetable) -> Floats:

@@ -9,16 +9,20 @@ from routine_ga.monitoring.wording import days_of, duration, times, usual_durati
 
 _NIGHT = (Window(23, 7), Window(23, 4), Window(0, 6))
 _DAYTIME = (Window(4, 18), Window(8, 14), Window(10, 16), Window(12, 20))
-_LONG = 120
-"""Minutes from which a stay counts in full."""
+_LONG, _LONG_REST, _OFTEN = 120, 240, 4
+"""The minutes of a stay, those of rest by day, and the episodes from which an excess counts in full."""
 
 
 def long_stays(reference: Reference) -> Findings:
     """One episode, or a day's total, several times as long as that activity takes."""
     table = reference.table
     values = np.hstack([table.longest, table.minutes.sum(axis=2)])
-    excess = reference.excess(np.log1p(values / 30), slack=1) * np.minimum(values / _LONG, 1)
-    units = np.repeat([0.72, 0.95], len(table.labels))
+    # What is brief and done several times a day has a well-known length, so less is allowed for chance.
+    frequent = np.interp(table.starts.sum(axis=2).mean(axis=0), (1, 2), (0, 1))
+    brief = np.interp(np.median(table.longest, axis=0), (40, 80), (1, 0))
+    slack = np.tile(1 - 0.35 * frequent * brief, 2)
+    excess = reference.excess(np.log1p(values / 30), slack) * np.minimum(values / _LONG, 1)
+    units = np.repeat([0.85, 1.1], len(table.labels))
 
     def describe(day: int, measure: int) -> Reason:
         total, code = divmod(measure, len(table.labels))
@@ -42,14 +46,14 @@ def rest_by_day(reference: Reference) -> Findings:
         text = f"{name} for {duration(values[day, measure])}{_DAYTIME[measure].suffix}; usually {usual}"
         return Reason(frozenset([name]), text)
 
-    return Findings(reference.excess(values, slack=90) / 0.8, describe)
+    return Findings(reference.excess(values, slack=90) * np.minimum(values / _LONG_REST, 1) / 0.8, describe)
 
 
 def repeats(reference: Reference) -> Findings:
     """Many more episodes than usual, above all at night."""
     table, windows = reference.table, (*_NIGHT, ALL_DAY)
     values = np.hstack([table.starts @ table.slots(window) for window in windows])
-    units = np.repeat([0.55] * len(_NIGHT) + [1.6], len(table.labels))
+    units = np.repeat([0.65] * len(_NIGHT) + [1.9], len(table.labels))
     weights = _familiarity(reference, table.longest)
     weights[:, reference.rest] *= 0.7  # what breaks the rest says more than that it resumes
 
@@ -59,7 +63,8 @@ def repeats(reference: Reference) -> Findings:
         text = f"{name} {times(values[day, measure])}{windows[window].suffix}; usually {usual}"
         return Reason(frozenset([name]), text)
 
-    return Findings(reference.excess(values, slack=3) * np.tile(weights, len(windows)) / units, describe)
+    excess = reference.excess(values, slack=3) * np.minimum(values / _OFTEN, 1)
+    return Findings(excess * np.tile(weights, len(windows)) / units, describe)
 
 
 def odd_hours(reference: Reference) -> Findings:
@@ -88,7 +93,7 @@ def odd_hours(reference: Reference) -> Findings:
 
 def _familiarity(reference: Reference, amounts: Floats) -> Floats:
     """An occasional activity has no usual length or count to speak of, so it takes more to stand out."""
-    return (reference.mean_of_others(1.0 * (amounts > 0)) / 0.4).clip(0.35, 1)
+    return (reference.mean_of_others(1.0 * (amounts > 0)) / 0.4).clip(0.6, 1)
 
 
 def _rarity(share: Floats, half: float) -> Floats:

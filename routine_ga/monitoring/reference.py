@@ -55,7 +55,7 @@ class Reference:
             reached[group] = np.maximum(reached[group], _quantile(values[group], 1 - share))
         return reached
 
-    def excess(self, values: Floats, slack: float) -> Floats:
+    def excess(self, values: Floats, slack: Floats | float) -> Floats:
         """How far values lie above the high days and the day's peers, in units of the usual spread plus `slack`."""
         middle, high = (_quantile(values[self.ordinary], share) for share in (0.5, 0.87))
         return np.asarray((values - np.maximum(high, self.among_peers(values))) / (high - middle + slack))

@@ -28,7 +28,10 @@ _SMALLEST_TYPE = 0.11
 """A smaller share of the days may be no way of life but the unusual days themselves."""
 _FEWEST_PEERS = 3
 _MOST_REASONS = 4
-P = dict(lo=0.85, hi=1.3, bud=0.7, tr=1.3, mx=0.15, mix=0.0, ad=0)
+_SET_ASIDE, _MOST_SET_ASIDE = 1.7, 0.15
+"""The score above which a day no longer says what is usual, and the largest share of days that this may befall."""
+_DOUBTFUL_SHARE = 0.7
+"""Of the false alerts allowed. The rest is kept for days that score far out by chance."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ def _examine(reference: Reference) -> list[Findings]:
     """Look twice, the second time without the oddest days, which would otherwise make each other seem usual."""
     findings = [look(reference) for look in _LOOKS]
     scores = _scores(findings)
-    ordinary = reference.ordinary & (scores <= max(P["tr"], np.quantile(scores, 1 - P["mx"])))
+    ordinary = reference.ordinary & (scores <= max(_SET_ASIDE, np.quantile(scores, 1 - _MOST_SET_ASIDE)))
     if (ordinary == reference.ordinary).all():
         return findings
     reference = replace(reference, ordinary=ordinary)
@@ -85,16 +88,16 @@ def _examine(reference: Reference) -> list[Findings]:
 
 
 def _scores(findings: list[Findings]) -> Floats:
-    s = np.sort([each.scores.max(axis=1) for each in findings], axis=0)
-    return np.asarray(s[-1] + P["mix"] * np.maximum(s[-2] - 0.5, 0))
+    return np.asarray(np.max([each.scores.max(axis=1) for each in findings], axis=0))
 
 
 def _choose(scores: Floats, rate: float) -> Places:
     """Every day that is beyond doubt, and as many of the doubtful ones as the rate allows."""
-    strictness = (0.05 / rate) ** 0.25
-    certain = scores >= P["hi"] * strictness
-    doubtful = np.flatnonzero(~certain & (scores >= P["lo"] * strictness))
-    allowed = int(P["bud"] * rate * len(scores))
+    strictness = (0.05 / rate) ** 0.15
+    # The less regular the person, the further out a day must be to leave no doubt.
+    certain = scores >= (1.05 + 0.65 * np.median(scores)) * strictness
+    doubtful = np.flatnonzero(~certain & (scores >= min(strictness, 1)))
+    allowed = int(_DOUBTFUL_SHARE * rate * len(scores))
     return np.union1d(np.flatnonzero(certain), doubtful[np.argsort(-scores[doubtful], kind="stable")][:allowed])
 
 
