@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from routine_ga.monitoring.reference import SMALL_HOURS, Findings, Reason, Reference
-from routine_ga.monitoring.timetable import ALL_DAY, SLOTS, Flags, Floats, Timetable, Window, total_nearby
+from routine_ga.monitoring.reference import Findings, Reason, Reference
+from routine_ga.monitoring.roles import meal_likeness
+from routine_ga.monitoring.timetable import ALL_DAY, Flags, Floats, Window
 from routine_ga.monitoring.wording import days_of, listing
 
 _UNITS = {ALL_DAY: 0.9, Window(11, 23): 1.3}
@@ -29,7 +30,7 @@ class _Habits:
 
 def missing_together(reference: Reference) -> Findings:
     """Several habits missing from one day, above all those that behave as meals do."""
-    likeness = _meal_likeness(reference.table)
+    likeness = meal_likeness(reference.table)
     habits = [_find_habits(reference, window) for window in _UNITS]
     evidence = [(each.surprise * likeness - 0.5).clip(0, _MOST_EVIDENCE) for each in habits]
     scores = []
@@ -56,10 +57,9 @@ def missing_alone(reference: Reference) -> Findings:
 
 
 def _find_habits(reference: Reference, window: Window) -> _Habits:
-    table, slots = reference.table, reference.table.slots(window)
-    present = table.minutes @ slots > 0
-    hours = total_nearby(table.starts.sum(axis=0), 1) * slots
-    seen = 1 - table.hidden @ hours.T / np.maximum(hours.sum(axis=1), 1e-9)
+    table = reference.table
+    present = table.minutes @ table.slots(window) > 0
+    seen = 1 - table.hidden_share(table.minutes, window)
     due = reference.among_peers(1.0 * ~present, 0.7) == 0
     half_day = 0.5 / reference.ordinary.sum()  # nothing is certain, however many days had it
     chance = reference.mean_of_others(1.0 * (present & due)) / (
@@ -67,17 +67,6 @@ def _find_habits(reference: Reference, window: Window) -> _Habits:
     )
     chance *= due & (chance > 0.3)
     return _Habits(window, present, chance, -np.log1p(-chance) * seen * (~present & (seen > 0.4)))
-
-
-def _meal_likeness(table: Timetable) -> Floats:
-    """By activity, up to 2: high for what lasts ten minutes to an hour, keeps to its hour and is not done at night."""
-    starts = table.starts.sum(axis=0)
-    hours = starts / np.maximum(starts.sum(axis=1, keepdims=True), 1)
-    length = table.longest.sum(axis=0) / np.maximum((table.longest > 0).sum(axis=0), 1)
-    brief = np.interp(length, (4, 10, 55, 100), (0.4, 1, 1, 0.3))
-    by_day = np.maximum(1 / (1 + (hours @ table.slots(SMALL_HOURS) / 0.06) ** 2), 0.1)
-    punctual = np.abs(hours @ np.exp(2j * np.pi * np.arange(SLOTS) / SLOTS)) ** 2
-    return np.asarray(brief * by_day * (1 + punctual))
 
 
 def _describe(reference: Reference, habits: _Habits, day: int, codes: list[int]) -> Reason:

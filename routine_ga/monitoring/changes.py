@@ -8,9 +8,13 @@ import numpy as np
 from routine_ga.days.day import Diary
 from routine_ga.monitoring.differences import describe_differences
 from routine_ga.monitoring.settings import MonitoringSettings
-from routine_ga.monitoring.splits import SHORTEST_PERIOD, date_split, find_split
+from routine_ga.monitoring.splits import SHORTEST_PERIOD, Ranks, date_split, find_split, rank_traits
 from routine_ga.monitoring.timetable import make_timetable
 from routine_ga.monitoring.traits import measure_traits
+
+FEWEST_DAYS = 3 * SHORTEST_PERIOD
+_LEAD = 1.18
+"""The weight of a leading trait."""
 
 
 @dataclass(frozen=True)
@@ -25,25 +29,26 @@ def find_changes(diary: Diary, settings: MonitoringSettings | None = None, seed:
     """The changes in date order, each at least a week of complete days from the next and from the ends of the log."""
     rate = (settings or MonitoringSettings()).false_change_rate
     table = make_timetable(diary)
-    if len(table.dates) < 3 * SHORTEST_PERIOD:
+    if len(table.dates) < FEWEST_DAYS or not rate:
         return ()
     traits, values = measure_traits(table)
+    weights = np.array([_LEAD if trait.leading else 1 for trait in traits], dtype=np.float32)
     random = np.random.default_rng(seed)
 
-    def divide(first: int, last: int) -> list[int]:
-        split = find_split(values[first:last], table.weekdays[first:last], rate, random)
-        if split is None:
-            return []
-        return [*divide(first, first + split), first + split, *divide(first + split, last)]
+    def rank(days: slice) -> Ranks:
+        return rank_traits(values[days], table.weekdays[days]) * weights
 
-    edges = [0, *divide(0, len(values)), len(values)]
-    changes = []
-    for place in range(1, len(edges) - 1):
-        # Only now are its neighbours known, so that a change can be dated and described without them.
-        days = np.arange(edges[place - 1], edges[place + 1])
-        split = date_split(values[days], table.weekdays[days])
-        reasons = describe_differences(table.take(days), traits, values[days], split)
-        edges[place] = days[split] if reasons else days[0]
+    def divide(first: int, last: int) -> list[int]:
+        days = slice(first, last)
+        split = find_split(rank(days), table.weekdays[days], rate, random) if last - first >= FEWEST_DAYS else None
+        return [] if split is None else [*divide(first, first + split), first + split, *divide(first + split, last)]
+
+    changes, first = [], 0
+    # Only now are the neighbours of each change known, so that it can be dated and described without them.
+    for last in [*divide(0, len(values)), len(values)][1:]:
+        split = date_split(rank(slice(first, last)))
+        reasons = describe_differences(table.take(np.arange(first, last)), traits, values[first:last], split)
         if reasons:
-            changes.append(Change(table.dates[days[split]], reasons))
+            first += split
+            changes.append(Change(table.dates[first], reasons))
     return tuple(changes)

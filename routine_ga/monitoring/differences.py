@@ -19,7 +19,8 @@ _PLAINNESS = {Kind.LATENESS: 3.0, Kind.START: 1.3, Kind.COUNT: 1.2, Kind.MINUTES
 def describe_differences(table: Timetable, traits: list[Trait], values: Floats, split: int) -> tuple[str, ...]:
     """A sentence for each of the activities that differ most clearly between the days before `split` and the rest."""
     contrast = contrasts(rank_traits(values, table.weekdays))[split - SHORTEST_PERIOD]
-    clear = np.flatnonzero(contrast >= max(min(_CLEAR_CONTRAST, 0.8 * contrast.max()), 0.4 * contrast.max()))
+    contrast *= [trait.kind in _PLAINNESS for trait in traits]
+    clear = np.flatnonzero(contrast > max(min(_CLEAR_CONTRAST, 0.8 * contrast.max()), 0.4 * contrast.max()))
     reasons: dict[str, str] = {}
     for column in sorted(clear, key=lambda column: -contrast[column] * _PLAINNESS[traits[column].kind]):
         trait = traits[column]

@@ -3,7 +3,8 @@
 import numpy as np
 
 from routine_ga.days.settings import format_clock
-from routine_ga.monitoring.reference import SMALL_HOURS, Findings, Reason, Reference
+from routine_ga.monitoring.reference import Findings, Reason, Reference
+from routine_ga.monitoring.roles import SMALL_HOURS, brevity, resting_activity
 from routine_ga.monitoring.timetable import ALL_DAY, SLOT, Floats, Window, total_nearby
 from routine_ga.monitoring.wording import days_of, duration, times, usual_duration, usual_times
 
@@ -19,8 +20,7 @@ def long_stays(reference: Reference) -> Findings:
     values = np.hstack([table.longest, table.minutes.sum(axis=2)])
     # What is brief and done several times a day has a well-known length, so less is allowed for chance.
     frequent = np.interp(table.starts.sum(axis=2).mean(axis=0), (1, 2), (0, 1))
-    brief = np.interp(np.median(table.longest, axis=0), (40, 80), (1, 0))
-    slack = np.tile(1 - 0.35 * frequent * brief, 2)
+    slack = np.tile(1 - 0.35 * frequent * brevity(table), 2)
     excess = reference.excess(np.log1p(values / 30), slack) * np.minimum(values / _LONG, 1)
     units = np.repeat([0.85, 1.1], len(table.labels))
 
@@ -38,11 +38,11 @@ def long_stays(reference: Reference) -> Findings:
 
 def rest_by_day(reference: Reference) -> Findings:
     """The night's activity, going on through the day."""
-    table = reference.table
-    values = table.minutes[:, reference.rest] @ np.transpose([table.slots(window) for window in _DAYTIME])
+    table, rest = reference.table, resting_activity(reference.table)
+    values = table.minutes[:, rest] @ np.transpose([table.slots(window) for window in _DAYTIME])
 
     def describe(day: int, measure: int) -> Reason:
-        name, usual = table.labels[reference.rest], usual_duration(values[reference.others(day), measure])
+        name, usual = table.labels[rest], usual_duration(values[reference.others(day), measure])
         text = f"{name} for {duration(values[day, measure])}{_DAYTIME[measure].suffix}; usually {usual}"
         return Reason(frozenset([name]), text)
 
@@ -55,7 +55,7 @@ def repeats(reference: Reference) -> Findings:
     values = np.hstack([table.starts @ table.slots(window) for window in windows])
     units = np.repeat([0.65] * len(_NIGHT) + [1.9], len(table.labels))
     weights = _familiarity(reference, table.longest)
-    weights[:, reference.rest] *= 0.7  # what breaks the rest says more than that it resumes
+    weights[:, resting_activity(table)] *= 0.7  # what breaks the rest says more than that it resumes
 
     def describe(day: int, measure: int) -> Reason:
         window, code = divmod(measure, len(table.labels))
@@ -71,7 +71,7 @@ def odd_hours(reference: Reference) -> Findings:
     """An activity at an hour when it hardly ever happens, above all in the hours of rest."""
     table = reference.table
     spent = table.minutes.sum(axis=0)
-    resting = np.maximum(spent[reference.rest] / np.maximum(spent.sum(axis=0), 1), table.slots(SMALL_HOURS))
+    resting = np.maximum(spent[resting_activity(table)] / np.maximum(spent.sum(axis=0), 1), table.slots(SMALL_HOURS))
     night = np.maximum(resting**2, 0.1)
     under_way = reference.mean_of_others(np.minimum(total_nearby(table.minutes, 1) / SLOT, 1))
     odd = table.minutes * night * _rarity(under_way, 0.3)

@@ -2,14 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from routine_ga.monitoring.timetable import Flags, Floats, Timetable, Window
-
-SMALL_HOURS = Window(0, 5)
+from routine_ga.monitoring.timetable import Flags, Floats, Timetable
 
 
 class Reason(NamedTuple):
@@ -34,11 +31,6 @@ class Reference:
     """The days that say what is usual."""
     peers: tuple[Flags, ...]
     """Groups of days that may have a way of their own: weekdays, day types and periods."""
-
-    @cached_property
-    def rest(self) -> int:
-        """The activity that fills most of the small hours."""
-        return int((self.table.minutes @ self.table.slots(SMALL_HOURS)).sum(axis=0).argmax())
 
     def others(self, day: int) -> Flags:
         return np.asarray(self.ordinary & (np.arange(len(self.ordinary)) != day))

@@ -12,8 +12,9 @@ SHORTEST_PERIOD = 7
 """Days. A difference has to hold for a whole week to be lasting."""
 
 _SHORTEST_STRETCH = 28
-_CHANCE_CONTRAST = 4.0
-"""A trait adds to the evidence for a split what its squared contrast has above this."""
+_MATCHES = 2
+"""The test ends once this many shuffles have matched the real order, which for a steady routine is soon."""
+_ROUNDING = 0.9999
 _BATCH = 2**17
 """Numbers worked on at once, so that they stay in the processor's cache."""
 
@@ -45,30 +46,37 @@ def contrasts(ranks: Ranks) -> Ranks:
     return np.asarray(excess)
 
 
-def find_split(values: Floats, weekdays: Places, rate: float, random: np.random.Generator) -> int | None:
+def find_split(ranks: Ranks, weekdays: Places, rate: float, random: np.random.Generator) -> int | None:
     """The first day after the clearest split, if days shuffled within weekdays match it at most `rate` of the time."""
-    if len(values) < 3 * SHORTEST_PERIOD or not rate:
-        return None
-    ranks = rank_traits(values, weekdays)
     ranks = ranks[:, ranks.any(axis=0)]
     stretches = _stretches(len(ranks))
     evidence = [_evidence(ranks[stretch]) for stretch in stretches]
     best = int(np.argmax([each.max() for each in evidence]))
-    shuffles, batch = ceil(1 / rate) - 1, max(1, _BATCH // max(ranks.size, 1))
+    shuffles, batch = ceil(_MATCHES / rate) - 1, max(1, _BATCH // max(ranks.size, 1))
+    matches = 0
     for done in range(0, shuffles, batch):
         shuffled = ranks[_shuffles(weekdays, min(batch, shuffles - done), random)]
-        if any(_evidence(shuffled[stretch]).max() >= evidence[best].max() for stretch in stretches):
+        strongest = np.max([_evidence(shuffled[stretch]).max(axis=-1) for stretch in stretches], axis=0)
+        matches += np.count_nonzero(strongest >= evidence[best].max() * _ROUNDING)
+        if matches >= _MATCHES:
             return None
     return int(stretches[best].start + SHORTEST_PERIOD + evidence[best].argmax())
 
 
-def date_split(values: Floats, weekdays: Places) -> int:
-    """The likeliest first day of the new routine, in days that hold one change."""
-    return SHORTEST_PERIOD + int(_evidence(rank_traits(values, weekdays)).argmax())
+def date_split(ranks: Ranks) -> int:
+    """The first day of the new routine, in days that hold one change: the median of how likely each day is to be it."""
+    fit = np.linalg.norm(contrasts(ranks).astype(float), ord=4, axis=1) / 2
+    likelihood = np.exp(fit - fit.max()).cumsum()
+    return SHORTEST_PERIOD + int(likelihood.searchsorted(likelihood[-1] / 2))
 
 
 def _evidence(ranks: Ranks) -> Ranks:
-    return np.asarray(np.maximum(contrasts(ranks) - _CHANCE_CONTRAST, 0).sum(axis=-1))
+    """By split, on the last axis. The fourth power lets a few clear traits outweigh hundreds that only waver."""
+    powers = contrasts(ranks)
+    powers *= powers
+    before = np.arange(SHORTEST_PERIOD, len(ranks) - SHORTEST_PERIOD + 1) / len(ranks)
+    # Near the ends a few odd days can look like a change, so more is asked there.
+    return np.asarray(np.vecdot(powers, powers).T * before * (1 - before))
 
 
 def _stretches(days: int) -> list[slice]:

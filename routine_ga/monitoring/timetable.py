@@ -69,6 +69,11 @@ class Timetable:
         hours = (self.day_start + (np.arange(SLOTS) + 0.5) * SLOT) / 60
         return (hours - window.opens) % 24 < ((window.closes - window.opens) % 24 or 24)
 
+    def hidden_share(self, amounts: Floats, window: Window) -> Floats:
+        """By day and activity: how much of its usual `amounts`, minutes or starts, within the window gaps may hide."""
+        usual = total_nearby(amounts.sum(axis=0), 1) * self.slots(window)
+        return np.asarray(self.hidden @ usual.T / np.maximum(usual.sum(axis=1), 1e-9))
+
     def run_around(self, day: int, code: int, slot: int) -> slice:
         """The unbroken run of slots, this one among them, in which the activity happens."""
         empty = np.flatnonzero(self.minutes[day, code] == 0)

@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from routine_ga.monitoring.roles import brevity, meal_likeness, resting_activity
 from routine_ga.monitoring.timetable import ALL_DAY, Floats, Timetable, Window, total_nearby
 
 _WINDOWS = (
@@ -18,6 +19,9 @@ _WINDOWS = (
     Window(16, 22),
     Window(20, 24),
 )
+_NIGHTS = (Window(23, 7), Window(0, 4))
+_MEALTIMES = (Window(5, 11), Window(11, 16), Window(16, 23))
+_MOST_HIDDEN = 0.25
 
 
 class Kind(Enum):
@@ -25,6 +29,8 @@ class Kind(Enum):
     START = auto()
     COUNT = auto()
     MINUTES = auto()
+    POOLED = auto()
+    """Of all the activities that play one part, such as meals, of which each alone may be too rare to show a change."""
 
 
 @dataclass(frozen=True)
@@ -32,20 +38,28 @@ class Trait:
     kind: Kind
     activity: str = ""
     window: Window = ALL_DAY
+    leading: bool = False
+    """One of the few in which routines tend to change, which would be lost among the hundreds of others."""
 
 
 def measure_traits(table: Timetable) -> tuple[list[Trait], Floats]:
     """The traits, and their values by day and trait: NaN where a gap in the log hides one."""
-    traits = [Trait(Kind.LATENESS), *(Trait(Kind.START, label) for label in table.labels)]
-    columns = [_lateness(table)[:, None], table.longest_start]
+    rest = table.labels[resting_activity(table)]
+    traits = [Trait(Kind.LATENESS, leading=True), *(Trait(Kind.START, label) for label in table.labels)]
+    columns = [_lateness(table), table.longest_start]
     for kind, amounts in ((Kind.COUNT, table.starts), (Kind.MINUTES, table.minutes)):
-        hours = total_nearby(amounts.sum(axis=0), 1)
         for window in _WINDOWS:
-            slots = table.slots(window)
-            hidden = table.hidden @ (hours * slots).T > 0.25 * (hours @ slots)
-            traits += [Trait(kind, label, window) for label in table.labels]
-            columns.append(np.where(hidden, np.nan, (amounts @ slots).round(3)))
-    return traits, np.hstack(columns)
+            traits += [Trait(kind, label, window, kind is Kind.MINUTES and label == rest) for label in table.labels]
+            hidden = table.hidden_share(amounts, window) > _MOST_HIDDEN
+            columns.append(np.where(hidden, np.nan, amounts @ table.slots(window)))
+    pools = [(window, table.starts @ table.slots(window) @ brevity(table)) for window in _NIGHTS]
+    pools += [
+        (window, (table.minutes @ table.slots(window)) ** 0.5 @ meal_likeness(table) ** 2) for window in _MEALTIMES
+    ]
+    for window, pooled in pools:
+        traits.append(Trait(Kind.POOLED, window=window, leading=True))
+        columns.append(np.where(table.hidden[:, table.slots(window)].mean(axis=1) > _MOST_HIDDEN, np.nan, pooled))
+    return traits, np.column_stack(columns).round(3)  # so that rounding errors break no ties
 
 
 def _lateness(table: Timetable) -> Floats:
