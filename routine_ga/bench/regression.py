@@ -24,7 +24,7 @@ def regress(predictors: pd.DataFrame, response: pd.Series) -> Regression:
     count, terms = design.shape
     require(
         count > terms and np.linalg.matrix_rank(design) == terms,
-        f"A regression needs at least {terms + 1} configurations, in which {' and '.join(predictors.columns)} vary apart.",
+        f"A regression on {' and '.join(predictors.columns)} needs {terms + 1} configurations or more, in a grid.",
     )
     observed = response.to_numpy(dtype=float)
     # Rounding in the means of equal runs would otherwise pass for an effect.

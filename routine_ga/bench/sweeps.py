@@ -58,7 +58,7 @@ def _outcome(job: Path) -> tuple[pd.DataFrame, str, str]:
         return nothing, "unfinished", ""
     changed = f"{path} is no longer as the job wrote it. Run the sweep again in the same folder to restore it."
     try:
-        runs = pd.read_csv(path, dtype={"person": str}, keep_default_na=False, float_precision="round_trip")
+        runs = pd.read_csv(path, dtype={"person": str}, keep_default_na=False)
     except (OSError, ValueError) as error:
         raise UserError(changed) from error
     require(len(runs) > 0 and _COLUMNS - set(runs.select_dtypes("number")) == {"person"} and "person" in runs, changed)

@@ -1,7 +1,10 @@
 """joblib's Dask backend, with short messages for a cluster that is absent, empty or lost."""
 
+import random
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
@@ -12,6 +15,8 @@ from routine_ga.workers.parcels import send
 
 CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 30
+_DRAWING = ("dask.sizeof", "distributed.comm.core", "distributed.utils_comm")
+"""These sample a result to guess its size, and spread their retries."""
 
 
 class _Backend(DaskDistributedBackend):  # type: ignore[misc]
@@ -47,7 +52,16 @@ def on_cluster(function: Callable[[Any], Any], tasks: Sequence[Any], scheduler: 
             client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
         except TimeoutError as error:
             raise UserError(f"The cluster has no worker. Start one with: dask worker {scheduler}") from error
-        yield from send(function, tasks, 0, backend=_Backend(client=client), pre_dispatch="all", batch_size=1)
+        undisturbed = partial(_undisturbed, function)
+        yield from send(undisturbed, tasks, 0, backend=_Backend(client=client), pre_dispatch="all", batch_size=1)
+
+
+def _undisturbed(function: Callable[[Any], Any], task: Any) -> Any:
+    """Dask's own thread draws on the global generator while a seeded run holds it. Give Dask another."""
+    for module in map(import_module, _DRAWING):
+        if getattr(module, "random", None) is random:
+            vars(module)["random"] = random.Random()
+    return function(task)
 
 
 def _connect(scheduler: str) -> Any:

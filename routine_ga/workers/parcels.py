@@ -31,7 +31,8 @@ class Parcel:
     plugins: tuple[PluginFile, ...]
     content: bytes
 
-    def open(self) -> tuple[int, Any]:
+    def open(self) -> bytes:
+        """Do the task. Its index and result come back sealed too."""
         here = _installed("routine-ga")
         require(here == self.version, f"A worker has routine-ga {here}, not {self.version}. Install the same on all.")
         with _opening:
@@ -40,7 +41,7 @@ class Parcel:
                 function, task = pickle.loads(self.content)
             except ImportError as error:
                 raise UserError(f"A worker lacks the module {error.name}. Install it on every worker.") from error
-        return self.index, function(task)
+        return bytes(cloudpickle.dumps((self.index, function(task))))
 
 
 def send(function: Callable[[Any], Any], tasks: Sequence[Any], first: int, **options: Any) -> Iterator[tuple[int, Any]]:
@@ -49,7 +50,5 @@ def send(function: Callable[[Any], Any], tasks: Sequence[Any], first: int, **opt
     parcels = (
         Parcel(index, ours, plugins, cloudpickle.dumps((function, tasks[index]))) for index in range(first, len(tasks))
     )
-    results: Iterator[tuple[int, Any]] = Parallel(return_as="generator_unordered", **options)(
-        delayed(parcel.open)() for parcel in parcels
-    )
-    return results
+    results = Parallel(return_as="generator_unordered", **options)(delayed(parcel.open)() for parcel in parcels)
+    return map(pickle.loads, results)

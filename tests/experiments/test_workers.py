@@ -1,0 +1,166 @@
+"""One study, with a plug-in of every kind, gives one runs.csv wherever it runs and whatever dies."""
+
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from time import sleep
+
+import pandas as pd
+import pytest
+
+from experiments.gather import gather
+from routine_ga import UserError
+from routine_ga.parallel import fan_out
+
+PLUGIN = """
+import os, random, signal
+from operators import registry
+from operators.selectors import Uniform
+from routine_ga.search.algorithms.paper import Paper
+from routine_ga.search.objectives.markov import Markov
+
+begun = []
+
+@registry.objective("mortal")
+class Mortal(Markov):
+    def scorer(self, context):
+        begun.append(1)
+        if str(len(begun)) == os.environ.get("DIE_IN_RUN"):
+            os.kill(os.getpid(), signal.SIGKILL)
+        return super().scorer(context)
+
+@registry.mutation("double")
+def double(individual, chance=0.0):
+    if random.random() < chance:
+        individual.append(random.choice(individual))
+    return (individual,)
+
+@registry.crossover("heads")
+def heads(first, second):
+    first[0], second[0] = second[0], first[0]
+    return first, second
+
+@registry.selection("lottery")
+def lottery(individuals, k):
+    return random.choices(individuals, k=k)
+
+@registry.selector("fair")
+class Fair(Uniform):
+    pass
+
+@registry.algorithm("hasty")
+class Hasty(Paper):
+    mutations = ("double", "weighted")
+    last: int = 100
+
+    def step(self, run, population):
+        return super().step(run, population) if run.generation <= self.last else None
+"""
+STUDY = [
+    *("plugins=lab/mine.py", "algorithm=hasty", "algorithm.last=8", "objective=mortal", "selector=fair"),
+    *("crossovers=heads", "selection=lottery", "parameters.double.chance=0.5"),
+    *("data.people=2", "data.days=20", "population=10", "runs=8", "picture=false"),
+]
+PRIVATE = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+
+
+@pytest.fixture
+def study(program, tmp_path):
+    (tmp_path / "lab").mkdir()
+    (tmp_path / "lab/mine.py").write_text(PLUGIN)
+
+    def run(*settings, out, job=""):
+        done = program("run", *settings, *STUDY, out=out)
+        assert done.returncode == 0, done.stderr
+        return pd.read_csv(tmp_path / out / job / "runs.csv").drop(columns="seconds")
+
+    return run
+
+
+@pytest.fixture
+def dask(tmp_path_factory):
+    """Start a Dask process on loopback, in a folder of its own."""
+    processes = []
+
+    def start(*arguments, **env):
+        command = [sys.executable, "-m", "dask", *map(str, arguments), *PRIVATE]
+        folder = tmp_path_factory.mktemp("dask")
+        processes.append(subprocess.Popen(command, cwd=folder, env=os.environ | env, stderr=subprocess.DEVNULL))
+        return processes[-1]
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.wait()
+
+
+def address_in(path):
+    for _ in range(1200):
+        if path.exists() and path.read_text().endswith("}"):
+            break
+        sleep(0.05)
+    return json.loads(path.read_text())["address"]
+
+
+def test_processes_sweeps_and_a_resumed_study_agree(study, program, tmp_path):
+    expected = study("jobs=1", out="one")
+    assert set(expected["generations_run"]) == {8}
+    assert study("jobs=2", out="two").equals(expected)
+    assert study("-m", "seed=0,8", out="sweep", job="0").equals(expected)
+
+    assert program("run", *STUDY, "jobs=1", out="killed", env={"DIE_IN_RUN": "6"}).returncode < 0
+    saved = (tmp_path / "killed/finished.jsonl").read_text().splitlines()
+    assert study("jobs=1", out="killed").equals(expected)
+    lines = (tmp_path / "killed/finished.jsonl").read_text().splitlines()
+    assert (len(saved), len(lines), lines[:5]) == (5, 16, saved)
+
+    (tmp_path / "lab/mine.py").write_text(PLUGIN.replace("first[0], second[0] =", "first[-1], second[-1] ="))
+    refused = program("run", *STUDY, out="killed")
+    assert (refused.returncode, "other plug-ins" in refused.stderr) == (2, True)
+
+
+def test_a_dask_cluster_agrees_even_when_a_worker_dies(study, dask, tmp_path):
+    expected = study("jobs=1", out="one")
+    scheduler = dask("scheduler", "--port", 0, "--scheduler-file", tmp_path / "scheduler.json")
+    address = address_in(tmp_path / "scheduler.json")
+
+    # The second worker starts only when the first is dead, so the first is sure to die with work in hand.
+    mortal = dask("worker", address, "--no-nanny", "--nthreads", 1, DIE_IN_RUN="4")
+    with ThreadPoolExecutor() as waiting:
+        result = waiting.submit(study, f"scheduler={address}", out="death")
+        assert mortal.wait(120) < 0
+        dask("worker", address, "--no-nanny", "--nthreads", 3)
+        assert result.result().equals(expected)
+    assert study(f"scheduler={address}", out="threads").equals(expected)
+
+    def stop_the_scheduler(task):
+        os.kill(task, 9)
+        sleep(60)
+
+    with pytest.raises(UserError, match="gave up a task"):
+        list(fan_out(stop_the_scheduler, [scheduler.pid], scheduler=address))
+
+
+def test_a_sweep_is_gathered_with_its_failed_jobs_and_analysed(program, tmp_path):
+    small = ("data.people=1", "data.days=15", "picture=false")
+    done = program("run", "-m", "population=1,4,8", "generations=2,5", *small, "hydra/launcher=basic", out="sweep")
+    assert (done.returncode, "2 job(s) failed" in done.stderr) == (2, True)
+    table = pd.read_csv(tmp_path / "sweep/sweep.csv")
+    assert table["status"].tolist() == ["failed"] * 2 + ["finished"] * 4
+    assert table["population"].tolist() == [1, 1, 4, 4, 8, 8]
+    assert "population must" in table["error"][0]
+
+    assert program("sensitivity", "sweep=sweep", "picture=false").returncode == 0
+    assert pd.read_csv(tmp_path / "out/grid.csv")["fitness"].tolist() == table["fitness"][2:].tolist()
+
+    (tmp_path / "sweep/5/runs.csv").unlink()
+    gather(tmp_path / "sweep")
+    assert pd.read_csv(tmp_path / "sweep/sweep.csv")["status"][5] == "unfinished"
+
+
+def test_exact_takes_the_printed_equation_unless_told_otherwise(program, tmp_path):
+    done = program("run", "algorithm=exact", "data.people=1", "picture=false")
+    assert "as printed" in done.stderr
+    assert pd.read_csv(tmp_path / "out/runs.csv").loc[0, ["typical_counts", "valid"]].tolist() == [False, True]
