@@ -33,6 +33,12 @@ class Day:
     complete: bool
 
 
+def two_thirds(days: list[Day]) -> tuple[list[Day], list[Day]]:
+    """The days to learn from, and the later ones to hold out."""
+    cut = round(len(days) * 2 / 3)
+    return days[:cut], days[cut:]
+
+
 @dataclass(frozen=True, eq=False)
 class Diary:
     """One person's days: every date from the first to the last, observed or not."""
@@ -60,8 +66,7 @@ class Diary:
             len(days) >= FEWEST_DAYS,
             f"{self.person} has too few complete days: {len(days)}. Give a log with at least {FEWEST_DAYS}.",
         )
-        cut = round(len(days) * 2 / 3)
-        return days[:cut], days[cut:]
+        return two_thirds(days)
 
     def decode(self, genes: bytes) -> list[str]:
         return [self.labels[gene] for gene in genes]

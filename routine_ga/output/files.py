@@ -1,13 +1,14 @@
 """Files that appear whole or not at all, and tables that are safe to open in a spreadsheet."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
 import pandas as pd
 
-from operators.errors import UserError
+from operators.errors import UserError, require
 
 
 @contextmanager
@@ -23,6 +24,17 @@ def whole_file(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def check_outputs(folder: Path, names: Collection[str], inputs: Iterable[Path]) -> None:
+    """Refuse, before any work is done, a folder that cannot be written or whose results would replace an input."""
+    nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
+    require(
+        nearest.is_dir() and os.access(nearest, os.W_OK), f"Cannot write in {nearest}. Choose another output folder."
+    )
+    taken = {path.resolve() for path in (folder, *(folder / name for name in names))}
+    for source in inputs:
+        require(source.resolve() not in taken, f"The results would write over {source}. Choose another output folder.")
 
 
 def write_text(text: str, path: Path) -> None:

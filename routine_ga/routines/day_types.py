@@ -65,7 +65,7 @@ def _choices(signs: Signs, weekdays: NDArray[np.intp], members: NDArray[np.intp]
 
 
 def _with_unobserved(split: Split, weekdays: NDArray[np.intp], weekly: bool) -> NDArray[np.bool_]:
-    """The first group, and of the days that showed neither side those whose weekday, or else most days, belong to it."""
+    """The first group. A day that showed neither side goes with its weekday, or else with the majority."""
     votes = split.first.astype(int) - split.second
     likely = np.bincount(weekdays, votes)[weekdays] * weekly + np.sign(votes.sum()) / 2 > 0
     return np.asarray(split.first | (~split.second & likely))

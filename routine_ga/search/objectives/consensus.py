@@ -23,6 +23,6 @@ class Consensus(Objective):
 
         def score(routines: Sequence[bytes]) -> NDArray[np.float64]:
             # Rounded, so that a routine scores the same in any brood, and equal routines tie.
-            return np.round(weights @ accuracies(days, routines) / len(context.days), 12)
+            return np.asarray(weights @ accuracies(days, routines) / len(context.days)).round(12)
 
         return score

@@ -1,0 +1,1 @@
+"""All that is found out about each person of a log."""

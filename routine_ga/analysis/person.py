@@ -1,0 +1,108 @@
+"""Analyse one person, from episodes to result."""
+
+import datetime
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from operators.errors import UserError
+from routine_ga.analysis.context import day_contexts, with_locations
+from routine_ga.analysis.grouping import Grouping
+from routine_ga.analysis.periods import FEWEST_DAYS, Period, make_periods
+from routine_ga.analysis.results import PersonResult
+from routine_ga.analysis.settings import AnalysisSettings
+from routine_ga.analysis.validation import validate
+from routine_ga.days.day import Diary
+from routine_ga.days.diaries import make_diary
+from routine_ga.days.settings import DaySettings
+from routine_ga.monitoring.changes import find_changes
+from routine_ga.monitoring.regularity import weekly_regularity
+from routine_ga.monitoring.settings import MonitoringSettings
+from routine_ga.monitoring.unusual import find_unusual_days
+from routine_ga.routines.day_types import find_day_types
+from routine_ga.routines.routine import Routine
+from routine_ga.weekdays.matrix import weekday_matrix
+
+
+@dataclass(frozen=True)
+class PersonTask:
+    person: str
+    episodes: pd.DataFrame
+    settings: AnalysisSettings
+    column: str | None
+    """The column that routines are asked for by."""
+
+
+def try_person(task: PersonTask) -> PersonResult | str:
+    """The result, or why there is none: one person's failure must not cost the others theirs."""
+    try:
+        return analyze_person(task)
+    except UserError as error:
+        return str(error)
+    except Exception as error:
+        return f"The analysis failed with {type(error).__name__}: {error}"
+
+
+def analyze_person(task: PersonTask) -> PersonResult:
+    settings, days = task.settings, DaySettings(task.settings.day_start)
+    diary = make_diary(task.person, task.episodes, days)
+    monitoring = MonitoringSettings(settings.alert_rate)
+    changes = find_changes(diary, monitoring, settings.seed)
+    periods = make_periods(diary, [change.date for change in changes])
+
+    located, parts = with_locations(task.episodes) if settings.locations else (None, {})
+    grouping = Grouping(
+        diary if located is None else make_diary(task.person, located, days),
+        settings,
+        day_contexts(diary, task.episodes, settings.by, task.column) if settings.by else None,
+    )
+    own_periods = make_periods(grouping.diary, [] if settings.routines else [change.date for change in changes])
+    routines = [_located(routine, parts) for period in own_periods for routine in grouping.routines(period)]
+    if settings.routines or settings.by or settings.locations:
+        day_types = _own_day_types(diary, periods)
+    else:
+        day_types = {date: number for number, routine in enumerate(routines) for date in routine.days}
+    return PersonResult(
+        diary=diary,
+        routines=tuple(routines),
+        unusual_days=find_unusual_days(diary, changes, day_types, monitoring),
+        changes=changes,
+        trust=validate(grouping, own_periods[0]),
+        weekdays=weekday_matrix(diary),
+        regularity=weekly_regularity(diary),
+        notes=_notes(diary, routines, settings),
+    )
+
+
+def _located(routine: Routine, parts: dict[str, tuple[str, str | None]]) -> Routine:
+    pairs = [parts.get(step.activity, (step.activity, None)) for step in routine.steps]
+    steps = (replace(step, activity=pair[0], location=pair[1]) for step, pair in zip(routine.steps, pairs, strict=True))
+    return replace(routine, steps=tuple(steps))
+
+
+def _own_day_types(diary: Diary, periods: list[Period]) -> dict[datetime.date, int]:
+    """What is unusual for a person does not depend on how the user wants routines grouped."""
+    types: dict[datetime.date, int] = {}
+    for period in periods:
+        first = max(types.values(), default=-1) + 1
+        for day, kind in zip(period.days, find_day_types(diary, period.days).tolist(), strict=True):
+            types[day.date] = first + kind
+    return types
+
+
+def _notes(diary: Diary, routines: list[Routine], settings: AnalysisSettings) -> tuple[str, ...]:
+    days = len(diary.usable)
+    if not days:
+        return ("No day is complete, so there is no routine to show.",)
+    notes = []
+    if days < FEWEST_DAYS:
+        notes.append(
+            f"Too few days to trust: only {days} complete. This shows what they held, which may not be a routine."
+        )
+    elif thin := [str(number) for number, routine in enumerate(routines, 1) if len(routine.days) < 3]:
+        notes.append(f"Too few days to trust routine {', '.join(thin)}: fewer than 3.")
+    if settings.routines and len(routines) < settings.routines:
+        notes.append(
+            f"{settings.routines} routines were asked for, but the days differ enough for only {len(routines)}."
+        )
+    return tuple(notes)

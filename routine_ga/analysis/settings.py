@@ -1,0 +1,42 @@
+"""The choices that `routine-ga analyze` and `RoutineFinder` share."""
+
+from dataclasses import dataclass
+
+from operators.errors import require
+from routine_ga.days.settings import DaySettings
+from routine_ga.monitoring.settings import MonitoringSettings
+from routine_ga.parallel import ALL_CORES
+from routine_ga.routines.settings import RoutineSettings
+
+MAX_ROUTINES = 50
+
+
+@dataclass(kw_only=True)
+class AnalysisSettings:
+    routines: int | None = None
+    """How many routines a person has over the whole log. By default the days decide."""
+    by: str | None = None
+    """A routine for each `weekday`, for the `weekend` and the rest, or for each value of the column of this name."""
+    locations: bool = False
+    """Tell one activity in two places apart."""
+    day_start: str = DaySettings.day_start
+    alert_rate: float = MonitoringSettings.alert_rate
+    coverage: float = RoutineSettings.coverage
+    seed: int = 0
+    jobs: int = ALL_CORES
+    scheduler: str | None = None
+    """The address of a Dask cluster to do the work. Without one, no data leaves the machine."""
+
+    def __post_init__(self) -> None:
+        require(
+            self.routines is None or 1 <= self.routines <= MAX_ROUTINES,
+            f"The number of routines must lie between 1 and {MAX_ROUTINES}, not {self.routines}.",
+        )
+        require(
+            self.routines is None or self.by is None,
+            "Ask for a number of routines or for routines by something, not both.",
+        )
+        require(0 <= self.seed < 2**32, f"The seed must lie between 0 and {2**32 - 1}, not {self.seed}.")
+        DaySettings(self.day_start)
+        MonitoringSettings(self.alert_rate)
+        RoutineSettings(self.coverage)

@@ -1,0 +1,66 @@
+"""`routine-ga analyze`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from routine_ga.analysis.settings import AnalysisSettings
+from routine_ga.cli.options import Columns, Dayfirst, DayStart, Labels, Logs, Person, Timezone, read_settings
+from routine_ga.output.terminal import note, say
+
+
+def analyze(
+    logs: Logs,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for report.html, result.json and the tables.")],
+    routines: Annotated[
+        int | None, typer.Option(metavar="N", help="How many routines a person has. By default the days decide.")
+    ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="weekday|weekend|COLUMN", help="Find a routine for each value of this.")
+    ] = None,
+    locations: Annotated[bool, typer.Option("--locations", help="Tell one activity in two places apart.")] = False,
+    alert_rate: Annotated[
+        float, typer.Option(metavar="SHARE", help="The highest acceptable share of ordinary days with an alert.")
+    ] = AnalysisSettings.alert_rate,
+    coverage: Annotated[
+        float, typer.Option(metavar="SHARE", help="The share of days that a step's ranges should cover.")
+    ] = AnalysisSettings.coverage,
+    day_start: DayStart = AnalysisSettings.day_start,
+    timezone: Timezone = None,
+    dayfirst: Dayfirst = None,
+    columns: Columns = None,
+    person: Person = None,
+    labels: Labels = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="One seed gives one result.")] = AnalysisSettings.seed,
+    jobs: Annotated[int, typer.Option(metavar="N", help="Processes; -1 for all cores.")] = AnalysisSettings.jobs,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Send the work, and so the data, to a trusted Dask cluster.")
+    ] = None,
+) -> None:
+    """Find each person's routines, unusual days and changes, and write a report."""
+    from routine_ga.export.saving import output_files
+    from routine_ga.export.summary import print_summary
+    from routine_ga.finder import RoutineFinder
+    from routine_ga.output.files import check_outputs
+
+    finder = RoutineFinder(
+        routines=routines,
+        by=by,
+        locations=locations,
+        day_start=day_start,
+        alert_rate=alert_rate,
+        coverage=coverage,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+        reading=read_settings(timezone, dayfirst, columns, person, labels),
+        progress=True,
+    )
+    check_outputs(out, output_files(), [*logs, *([labels] if labels else [])])
+    log = finder.read(logs)
+    for line in log.notes:
+        note(line)
+    finder.fit(log).save(out)
+    print_summary(finder.analysis_)
+    say(f"\nScores are on held-out days, beside those of the most typical real day. Open {out / 'report.html'}")

@@ -1,0 +1,1 @@
+"""An analysis as JSON, CSV tables and terminal text."""

@@ -1,0 +1,97 @@
+"""The Python interface, which `routine-ga analyze` itself uses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import Self
+
+import pandas as pd
+
+from operators.errors import UserError, require
+from routine_ga.analysis.context import find_column
+from routine_ga.analysis.person import PersonTask, try_person
+from routine_ga.analysis.results import Analysis, PersonResult
+from routine_ga.analysis.settings import AnalysisSettings
+from routine_ga.export import tables
+from routine_ga.export.saving import save_analysis
+from routine_ga.output.terminal import with_progress
+from routine_ga.parallel import fan_out
+from routine_ga.reading.log import Log, read_log
+from routine_ga.reading.settings import ReadSettings
+from routine_ga.reading.sources import Source
+
+
+@dataclass(kw_only=True)
+class RoutineFinder(AnalysisSettings):
+    """Settings in, `fit` on a log, results in the attributes that end with an underscore."""
+
+    reading: ReadSettings = field(default_factory=ReadSettings)
+    progress: bool = False
+
+    def read(self, source: Source | Sequence[Source]) -> Log:
+        """The log as `fit` would read it."""
+        return read_log(source, replace(self.reading, by_location=self.locations or self.reading.by_location))
+
+    def fit(self, log: Log | Source | Sequence[Source]) -> Self:
+        """Analyse each person of a DataFrame, a file, a folder, a list of these, or what `read_log` gave."""
+        settings = AnalysisSettings(**{each.name: getattr(self, each.name) for each in fields(AnalysisSettings)})
+        if not isinstance(log, Log):
+            log = self.read(log)
+        located = ["location"] if "location" in log.episodes else []
+        require(
+            bool(located) or not self.locations,
+            "The log has no location column. Name it with --columns location=HEADING.",
+        )
+        column = find_column(self.by, log.context + located) if self.by else None
+        # Only what the analysis needs goes to a worker, which may be on another machine.
+        needed = {"start", "end", "minutes", "activity", column, *(located if self.locations else ())}
+        tasks = [
+            PersonTask(str(person), episodes[[name for name in episodes if name in needed]], settings, column)
+            for person, episodes in log.episodes.groupby("person", observed=True)
+        ]
+        outcomes = fan_out(try_person, tasks, self.jobs, self.scheduler)
+        results = list(with_progress(outcomes, len(tasks), "People") if self.progress else outcomes)
+        people = tuple(result for result in results if isinstance(result, PersonResult))
+        failures = {task.person: result for task, result in zip(tasks, results, strict=True) if isinstance(result, str)}
+        if not people:
+            raise UserError(next(iter(failures.values())))
+        self.analysis_ = Analysis(people, failures, settings, log.notes)
+        return self
+
+    def save(self, folder: str | Path) -> None:
+        """Write report.html, result.json and the CSV tables."""
+        save_analysis(self._fitted, Path(folder))
+
+    @property
+    def people_(self) -> dict[str, PersonResult]:
+        return {result.person: result for result in self._fitted.people}
+
+    @property
+    def failures_(self) -> dict[str, str]:
+        return self._fitted.failures
+
+    @property
+    def steps_(self) -> pd.DataFrame:
+        return tables.steps_table(self._fitted)
+
+    @property
+    def routines_(self) -> pd.DataFrame:
+        return tables.routines_table(self._fitted)
+
+    @property
+    def days_(self) -> pd.DataFrame:
+        return tables.days_table(self._fitted)
+
+    @property
+    def changes_(self) -> pd.DataFrame:
+        return tables.changes_table(self._fitted)
+
+    @property
+    def scores_(self) -> pd.DataFrame:
+        return tables.scores_table(self._fitted)
+
+    @property
+    def _fitted(self) -> Analysis:
+        if "analysis_" not in vars(self):
+            raise AttributeError("This RoutineFinder has no results yet. Call fit first.")
+        return self.analysis_

@@ -1,0 +1,35 @@
+"""A step near the edge of the day falls on either side of it: a night visit at 03:50, and the next at 04:10."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from routine_ga.days.day import Day, Diary
+from routine_ga.days.settings import MINUTES_A_DAY
+
+REACH = 120
+"""Minutes into the day before or after."""
+
+
+def with_neighbours(diary: Diary, days: Sequence[Day], genes: bytes, times: NDArray[np.float64]) -> list[Day]:
+    """Each day with the episodes just beyond its edges, of activities that the routine has at that edge only."""
+    opens, closes = diary.day_start, diary.day_start + MINUTES_A_DAY
+    codes = np.frombuffer(genes, np.uint8)
+    early, late = np.zeros((2, 256), dtype=bool)
+    early[codes[times < opens + REACH]], late[codes[times > closes - REACH]] = True, True
+    lent = {-1: early & ~late, 0: np.ones(256, dtype=bool), 1: late & ~early}
+
+    def extended(day: Day) -> Day:
+        place, parts = (day.date - diary.days[0].date).days, []
+        for offset, wanted in lent.items():
+            if 0 <= place + offset < len(diary.days):
+                other = diary.days[place + offset]
+                own, starts = np.frombuffer(other.genes, np.uint8), other.starts + offset * MINUTES_A_DAY
+                taken = wanted[own] & (starts > opens - REACH) & (starts < closes + REACH)
+                parts.append((own[taken], starts[taken], other.minutes[taken]))
+        own, starts, minutes = map(np.concatenate, zip(*parts, strict=True))
+        return replace(day, genes=own.tobytes(), starts=starts, minutes=minutes)
+
+    return list(map(extended, days)) if (early ^ late).any() else list(days)
