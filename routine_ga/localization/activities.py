@@ -33,12 +33,8 @@ def activity_log(rooms: pd.DataFrame, site: Site) -> pd.DataFrame:
     )
 
 
-def iso_times(times: pd.Series) -> list[str]:
-    return list(times.to_numpy().astype("datetime64[s]").astype(str).tolist())
-
-
 def _iso(minutes: pd.DataFrame, later: int, with_offset: bool) -> list[str]:
-    times = iso_times(minutes["time"] + pd.Timedelta(minutes=later))
+    times: list[str] = (minutes["time"].to_numpy().astype("datetime64[s]") + later * 60).astype(str).tolist()
     if not with_offset:
         return times
     return [

@@ -11,19 +11,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from routine_ga.localization.batches import Batch
 from routine_ga.localization.fingerprints import Fingerprints, Mask, Matrix
 from routine_ga.localization.radio_map import RadioMap
-from routine_ga.localization.readings import Batch, Readings
 from routine_ga.localization.settings import WINDOWS_A_MINUTE
 
 SILENCE_MINUTES = 30
 """A beacon that somebody hears again sooner than this was not dead."""
-PLACE_SECONDS, MOST_PLACES = 15, 600
+PLACE_SECONDS, MOST_PLACES = 15, 400
 """A place is the mean of this long a stretch of the radio map."""
 FADING_LEVEL, FADING_WIDTH = 10, 3
 """A beacon this many dB above the floor is lost by half of all watches; the odds fall by e for each width above."""
-LOST_SCAN, LEAST_CHANCE = 0.2, 0.01
-"""The chance that one scan misses a beacon that is near, and that a minute of many scans does."""
+LEAST_CHANCE = 0.01
+FULL_SCANS = 5
+"""A minute with fewer scans than this counts for less: single packets get lost."""
 SPREAD, FAMILIAR = 3.0, 7.5
 """dB by which a beacon's mean differs between two visits to a place: usually, and at most."""
 ORDINARY_SURPRISE = 1.2
@@ -36,16 +37,16 @@ _NEVER = 2**40
 
 
 class DeadBeacons:
-    def __init__(self, readings: Readings, radio_map: RadioMap) -> None:
+    def __init__(self, batches: list[Batch], radio_map: RadioMap) -> None:
         self._beacons, self._floor = radio_map.beacons, radio_map.floor
         self._places, self._chances = _places(radio_map)
-        self._heard = _minutes_heard(readings)
+        self._heard = _minutes_heard(batches)
         self._missed: Counter[tuple[int, int]] = Counter()
         """For a beacon and a silence of it, the minutes in which it should have been heard."""
         self._dead: dict[tuple[int, int], int] = {}
         """The same keys for the silences that were deaths, with the offset of the wall clock."""
-        for batch in readings.batches:
-            self._weigh(readings.windows(batch).coarser(WINDOWS_A_MINUTE), batch)
+        for batch in batches:
+            self._weigh(batch.windows().coarser(WINDOWS_A_MINUTE), batch)
 
     def working(self, minutes: NDArray[np.int64]) -> Mask:
         """A row a minute and a column a beacon."""
@@ -73,6 +74,7 @@ class DeadBeacons:
         )
         silent = (after - before > SILENCE_MINUTES) & (after != minutes.windows[:, None])
         excess = self._surprise(minutes, silent) - ORDINARY_SURPRISE
+        excess *= np.minimum(minutes.counts.max(axis=1, keepdims=True) / FULL_SCANS, 1)
         for beacon in np.flatnonzero((excess > 0).any(axis=0)).tolist():
             for silence in np.unique(silences[excess[:, beacon] > 0, beacon]).tolist():
                 own = excess[silences[:, beacon] == silence, beacon]
@@ -85,16 +87,18 @@ class DeadBeacons:
     def _surprise(self, minutes: Fingerprints, silent: Mask) -> Matrix:
         """Of each silent beacon in each minute, over the places where the other beacons sound as they do then."""
         levels, live = (minutes.means(self._floor) - self._floor) * ~silent, (~silent).astype(float)
-        distances = (levels**2).sum(axis=1, keepdims=True) - 2 * levels @ self._places.T + live @ self._places.T**2
-        nearest = distances.min(axis=1, keepdims=True)
-        weights = np.exp(np.maximum((nearest - distances) / (2 * SPREAD**2), -50))
+        # Squared distances over the live beacons, less a term that all places share, as one product.
+        distances = np.hstack([levels, live], dtype=np.float32) @ np.hstack([-2 * self._places, self._places**2]).T
+        least = distances.min(axis=1, keepdims=True)
+        nearest = least + (levels**2).sum(axis=1, keepdims=True)
+        weights = np.exp(np.maximum((least - distances) / (2 * SPREAD**2), -50))
         chances = weights @ self._chances / weights.sum(axis=1, keepdims=True)
-        surprise = -np.log(np.maximum(chances, LOST_SCAN ** minutes.counts.max(axis=1, keepdims=True))) * silent
+        surprise = -np.log(chances) * silent
         heard, missed = (each.sum(axis=1, keepdims=True) for each in (levels > 0, surprise > ORDINARY_SURPRISE))
         return np.asarray(surprise * (nearest <= FAMILIAR**2 * heard) * (missed <= np.maximum(heard, MOST_AT_ONCE)))
 
 
-def _places(radio_map: RadioMap) -> tuple[Matrix, Matrix]:
+def _places(radio_map: RadioMap) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """For as many places in each room: each beacon's dB above the floor, and its chance of a silent minute."""
     known, rooms = radio_map.fingerprints(PLACE_SECONDS, radio_map.all_beacons)
     levels = known.means(radio_map.floor) - radio_map.floor
@@ -105,14 +109,14 @@ def _places(radio_map: RadioMap) -> tuple[Matrix, Matrix]:
     each = max(MOST_PLACES // len(radio_map.rooms), 1)
     members = [np.flatnonzero(rooms == room) for room in np.unique(rooms)]
     chosen = np.concatenate([own[np.linspace(0, len(own) - 1, each).round().astype(int)] for own in members])
-    return levels[chosen], chances[chosen]
+    return levels[chosen].astype(np.float32), chances[chosen].astype(np.float32)
 
 
-def _minutes_heard(readings: Readings) -> list[NDArray[Any]]:
+def _minutes_heard(batches: list[Batch]) -> list[NDArray[Any]]:
     """For each beacon, the minutes in which anybody heard it, between two that stand for never."""
-    found: list[list[NDArray[Any]]] = [[np.array([-_NEVER, _NEVER])] for _ in readings.beacons]
-    for batch in readings.batches:
-        minutes = readings.windows(batch).coarser(WINDOWS_A_MINUTE)
+    found: list[list[NDArray[Any]]] = [[np.array([-_NEVER, _NEVER])] for _ in range(batches[0].beacon_count)]
+    for batch in batches:
+        minutes = batch.windows().coarser(WINDOWS_A_MINUTE)
         for own, counts in zip(found, minutes.counts.T, strict=True):
             own.append(minutes.windows[counts > 0])
-    return [np.unique(np.concatenate(own)) for own in found]
+    return [np.sort(pd.unique(np.concatenate(own))) for own in found]

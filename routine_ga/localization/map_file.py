@@ -7,19 +7,22 @@ import pandas as pd
 
 from operators.errors import UserError, require
 from routine_ga.localization.radio_map import RadioMap
-from routine_ga.localization.rssi_tables import Skipped, Source, beacon_key, name_of, read_rssi
+from routine_ga.localization.rssi_tables import Skipped, beacon_key, read_rssi
 from routine_ga.localization.settings import MAX_BEACONS, MAX_MAP_BYTES, MAX_ROOMS
 from routine_ga.reading.settings import ReadSettings
+from routine_ga.reading.sources import Source, find_inputs
 
 
 def read_radio_map(source: Source, settings: ReadSettings | None = None) -> RadioMap:
     """A table with a room for each reading or each fingerprint. It may lack times."""
-    name, settings = name_of(source), settings or ReadSettings()
+    inputs, _ = find_inputs(source)
+    require(len(inputs) == 1, f"The radio map is one file, and {source} holds {len(inputs)}. Name the file.")
+    name, settings = inputs[0].name, settings or ReadSettings()
     skipped, parts = Skipped(name), []
     # Only the spacing of a map's times matters, so any time zone will do.
-    for chunk in read_rssi(source, "room", replace(settings, timezone="UTC"), MAX_MAP_BYTES, skipped):
+    for chunk in read_rssi(inputs[0], "room", replace(settings, timezone="UTC"), MAX_MAP_BYTES, skipped):
         if chunk.labels is None:
-            raise UserError(f"{name} has no room column. A radio map says in which room each reading was taken.")
+            raise UserError(f"{name} has no room column. Call it 'room', or name it with --columns room=HEADING.")
         part = pd.DataFrame({"room": chunk.labels.array[chunk.rows], "beacon": chunk.beacons, "rssi": chunk.rssi})
         part["line"] = chunk.labels.index[chunk.rows]
         part["seconds"] = chunk.times.instants[chunk.rows].astype(np.int64) / 1e6 if chunk.times else 0.0

@@ -6,16 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
-from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.neighbors import KNeighborsClassifier
 
 from operators.errors import blame
 from routine_ga.localization.fingerprints import Fingerprints, Mask, Matrix
+from routine_ga.localization.forest import Forest
 from routine_ga.localization.radio_map import RadioMap
 from routine_ga.localization.settings import WINDOW_SECONDS, WINDOWS_A_MINUTE, LocateSettings
 from routine_ga.localization.smoothing import smooth
 
-TREES = 60
 SHIFTS = 5
 """The map is cut into windows at this many offsets."""
 SCAN_SECONDS = 1
@@ -64,8 +63,7 @@ class SmoothedMethod(_Method):
     """Short windows are classified and smoothed, and a minute goes to the room that holds most of it."""
 
     def __init__(self, radio_map: RadioMap, beacons: Mask, classifier: Any = None) -> None:
-        if classifier is None:
-            classifier = ExtraTreesClassifier(TREES, min_samples_leaf=2, random_state=0)
+        classifier = Forest() if classifier is None else classifier
         super().__init__(radio_map, beacons, classifier, *_examples(radio_map, beacons))
 
     def each(self, fingerprints: Fingerprints) -> Matrix:

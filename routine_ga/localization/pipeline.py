@@ -1,6 +1,6 @@
 """From readings, a radio map and a site file to rooms and an activity log."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,11 +11,11 @@ from routine_ga.localization.map_file import read_radio_map
 from routine_ga.localization.radio_map import RadioMap
 from routine_ga.localization.readings import read_readings
 from routine_ga.localization.rooms import Progress, find_rooms
-from routine_ga.localization.rssi_tables import Source
 from routine_ga.localization.settings import LocateSettings
 from routine_ga.localization.site import Site
 from routine_ga.localization.site_file import read_site
 from routine_ga.reading.settings import ReadSettings
+from routine_ga.reading.sources import Source, find_inputs
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,23 +31,24 @@ class Located:
 
 
 def locate(
-    readings: Source | Iterable[Source],
+    readings: Source | Sequence[Source],
     radio_map: Source | RadioMap,
     site: str | Path | Site | None = None,
     settings: LocateSettings | None = None,
     reading: ReadSettings | None = None,
     progress: Progress | None = None,
 ) -> Located:
-    """Readings and the radio map are paths or DataFrames. A time zone in `reading` takes the place of the site's."""
+    """Readings and the radio map are files or DataFrames. A time zone in `reading` takes the place of the site's."""
     settings, reading = settings or LocateSettings(), reading or ReadSettings()
     if not isinstance(radio_map, RadioMap):
         radio_map = read_radio_map(radio_map, reading)
     if not isinstance(site, Site):
         site = Site() if site is None else read_site(site, radio_map.rooms)
-    sources = [readings] if isinstance(readings, str | Path | pd.DataFrame) else readings
+    files, passed_over = find_inputs(readings)
+    sources = progress(files, len(files), "Reading files") if progress else files
     heard = read_readings(sources, radio_map.beacons, replace(reading, timezone=reading.timezone or site.timezone))
-    rooms, dead = find_rooms(heard, radio_map, settings, progress)
-    notes = (*radio_map.notes, *heard.notes, *_deaths(dead, settings), *_strangers(rooms, site))
+    rooms, dead = find_rooms(heard.batches, radio_map, settings, progress)
+    notes = (*radio_map.notes, *passed_over, *heard.notes, *_deaths(dead, settings), *_strangers(rooms, site))
     return Located(rooms, activity_log(rooms, site), dead, notes)
 
 

@@ -3,71 +3,47 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from operators.errors import UserError, require
-from routine_ga.days.settings import MINUTES_A_DAY
-from routine_ga.localization.fingerprints import Fingerprints
-from routine_ga.localization.rssi_tables import Chunk, Skipped, Source, beacon_key, name_of, read_rssi
-from routine_ga.localization.settings import MAX_BYTES, WINDOW_SECONDS, WINDOWS_A_MINUTE
-from routine_ga.reading.settings import MAX_YEARS, STRAY_DAYS, ReadSettings
+from routine_ga.localization.batches import PACKED, WINDOWS_A_DAY, Batch, Days, PersonDay, make_batches
+from routine_ga.localization.rssi_tables import Chunk, Skipped, beacon_key, read_rssi
+from routine_ga.localization.settings import MAX_BYTES, WINDOW_SECONDS
+from routine_ga.reading.settings import MAX_YEARS, ReadSettings
+from routine_ga.reading.sources import Input
 
-STRAY_SHARE = 0.01
-"""Fewer of a person's readings than this, far in time from the others, come from a clock that was not set."""
-_WINDOWS_A_DAY = MINUTES_A_DAY * WINDOWS_A_MINUTE
-# Whole hundredths of a dB add up to the same sum in any order.
-_PACKED = np.dtype([("window", np.uint16), ("beacon", np.uint16), ("hundredths", np.int16)])
-
-
-class Batch(NamedTuple):
-    """Whose readings, from which 24 hours."""
-
-    person: str
-    day: int
-    """Days since 1970, in UTC if the offset is known."""
-    offset: int
-    """Minutes by which the wall clock is ahead of that."""
+STRAY_SHARE, STRAY_DAYS = 0.01, 1000
+"""Fewer of a person's readings than this, and this far from the others, come from a clock that was not set."""
 
 
 @dataclass(frozen=True, eq=False)
 class Readings:
-    beacons: tuple[str, ...]
-    batches: dict[Batch, list[NDArray[Any]]]
+    batches: list[Batch]
     """By person and time."""
     notes: tuple[str, ...]
 
-    def __len__(self) -> int:
-        return sum(len(part) for parts in self.batches.values() for part in parts)
 
-    def windows(self, batch: Batch) -> Fingerprints:
-        packed = np.concatenate(self.batches[batch])
-        found = Fingerprints.gather(packed["window"], packed["beacon"], packed["hundredths"], len(self.beacons))
-        return Fingerprints(found.windows + batch.day * _WINDOWS_A_DAY, found.sums / 100, found.counts)
-
-
-def read_readings(sources: Iterable[Source], beacons: Sequence[str], settings: ReadSettings | None = None) -> Readings:
+def read_readings(sources: Iterable[Input], beacons: Sequence[str], settings: ReadSettings | None = None) -> Readings:
     """The readings of these beacons. A file with no person column holds the person after whom it is named."""
     settings = settings or ReadSettings()
     places = {beacon_key(beacon): place for place, beacon in enumerate(beacons)}
-    batches: dict[Batch, list[NDArray[Any]]] = defaultdict(list)
+    stored: Days = defaultdict(list)
     unmapped: Counter[str] = Counter()
     files = []
     for source in sources:
-        files.append(Skipped(name_of(source)))
+        files.append(Skipped(source.name))
         for chunk in read_rssi(source, "person", settings, MAX_BYTES, files[-1], beacons):
             codes = np.array([places.get(beacon_key(name), -1) for name in chunk.beacons.categories])
             counts = np.bincount(chunk.beacons.codes, minlength=len(codes))
             unmapped.update(dict(zip(chunk.beacons.categories[codes < 0], counts[codes < 0].tolist(), strict=True)))
-            for batch, packed in _pack(chunk, codes[chunk.beacons.codes], name_of(source), settings.person):
-                batches[batch].append(packed)
-    require(bool(files), "Give at least one file of readings.")
+            for key, packed in _pack(chunk, codes[chunk.beacons.codes], source, settings.person):
+                stored[key].append(packed)
     unmapped = +unmapped
-    if not batches:
+    if not stored:
         require(
             not unmapped,
             f"No beacon of the readings ({_some(unmapped)}) is in the radio map ({_some(beacons)}). Name them alike.",
@@ -76,9 +52,9 @@ def read_readings(sources: Iterable[Source], beacons: Sequence[str], settings: R
     notes = [line for file in files for line in file.notes()]
     if unmapped:
         notes.append(f"Left out {unmapped.total():,} readings of beacons that the radio map lacks: {_some(unmapped)}")
-    chosen = _one_spelling(batches, settings.person)
+    chosen = _one_spelling(stored, settings.person)
     notes += _drop_strays(chosen)
-    return Readings(tuple(beacons), chosen, tuple(notes))
+    return Readings(make_batches(chosen, len(beacons)), tuple(notes))
 
 
 def _some(names: Iterable[str], most: int = 10) -> str:
@@ -86,44 +62,46 @@ def _some(names: Iterable[str], most: int = 10) -> str:
     return ", ".join(ordered[:most]) + (f" and {len(ordered) - most:,} more" if len(ordered) > most else "")
 
 
-def _pack(chunk: Chunk, beacons: NDArray[Any], file: str, person: str | None) -> list[tuple[Batch, NDArray[Any]]]:
+def _pack(
+    chunk: Chunk, beacons: NDArray[Any], source: Input, person: str | None
+) -> list[tuple[PersonDay, NDArray[Any]]]:
     if chunk.times is None:
-        raise UserError(f"{file} has no time column. Call it 'time', or name it with --column time=HEADING.")
+        raise UserError(f"{source.name} has no time column. Call it 'time', or name it with --columns time=HEADING.")
     mapped = beacons >= 0
     rows = chunk.rows[mapped]
-    days, windows = np.divmod(chunk.times.instants[rows].astype(np.int64) // (WINDOW_SECONDS * 10**6), _WINDOWS_A_DAY)
-    packed = np.empty(len(rows), _PACKED)
+    days, windows = np.divmod(chunk.times.instants[rows].astype(np.int64) // (WINDOW_SECONDS * 10**6), WINDOWS_A_DAY)
+    packed = np.empty(len(rows), PACKED)
     packed["window"], packed["beacon"] = windows, beacons[mapped]
     packed["hundredths"] = np.round(chunk.rssi[mapped] * 100)
     offsets = (chunk.times.wall - chunk.times.instants)[rows] // np.timedelta64(1, "m")
-    people = person or Path(file.removesuffix(".gz")).stem if chunk.labels is None else chunk.labels.array[rows]
+    people = (person or source.person) if chunk.labels is None else chunk.labels.array[rows]
     keys = pd.DataFrame({"person": people, "day": days, "offset": offsets})
     groups: Any = keys.groupby(list(keys), observed=True).indices
-    return [(Batch(name, int(day), int(offset)), packed[own]) for (name, day, offset), own in groups.items()]
+    return [(PersonDay(name, int(day), int(offset)), packed[own]) for (name, day, offset), own in groups.items()]
 
 
-def _one_spelling(batches: dict[Batch, list[NDArray[Any]]], only: str | None) -> dict[Batch, list[NDArray[Any]]]:
-    """The batches in order, under the commonest spelling of each name; with `only`, those of that person."""
+def _one_spelling(stored: Days, only: str | None) -> Days:
+    """The days in order, under the commonest spelling of each name; with `only`, those of that person."""
     counts: Counter[str] = Counter()
-    for batch, parts in batches.items():
-        counts[batch.person] += sum(map(len, parts))
+    for key, parts in stored.items():
+        counts[key.person] += sum(map(len, parts))
     names = {name.casefold(): name for name in sorted(counts, key=lambda name: (counts[name], name))}
     require(only is None or only.casefold() in names, f"There are no readings of {only}. Choose from: {_some(counts)}.")
-    merged: dict[Batch, list[NDArray[Any]]] = defaultdict(list)
-    for batch, parts in batches.items():
-        if only is None or batch.person.casefold() == only.casefold():
-            merged[batch._replace(person=names[batch.person.casefold()])] += parts
+    merged: Days = defaultdict(list)
+    for key, parts in stored.items():
+        if only is None or key.person.casefold() == only.casefold():
+            merged[key._replace(person=names[key.person.casefold()])] += parts
     return dict(sorted(merged.items()))
 
 
-def _drop_strays(batches: dict[Batch, list[NDArray[Any]]]) -> list[str]:
-    table = pd.DataFrame(list(batches)).assign(size=[sum(map(len, parts)) for parts in batches.values()])
+def _drop_strays(stored: Days) -> list[str]:
+    table = pd.DataFrame(list(stored)).assign(size=[sum(map(len, parts)) for parts in stored.values()])
     people = table.groupby("person")
     stretches = (people["day"].diff().fillna(np.inf) > STRAY_DAYS).cumsum()
     stray = table.groupby(stretches)["size"].transform("sum") < STRAY_SHARE * people["size"].transform("sum")
-    for batch, dropped in zip(list(batches), stray, strict=True):
+    for key, dropped in zip(list(stored), stray, strict=True):
         if dropped:
-            del batches[batch]
+            del stored[key]
     for person, days in table[~stray].groupby("person")["day"]:
         require(
             days.max() - days.min() <= MAX_YEARS * 366,

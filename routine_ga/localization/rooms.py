@@ -3,48 +3,52 @@
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from routine_ga.days.settings import MINUTES_A_DAY
+from routine_ga.localization.batches import Batch
 from routine_ga.localization.dead_beacons import DeadBeacons
 from routine_ga.localization.fingerprints import Fingerprints
 from routine_ga.localization.methods import PaperMethod, SmoothedMethod, fit_method
 from routine_ga.localization.novelty import RoomBounds
 from routine_ga.localization.radio_map import RadioMap
-from routine_ga.localization.readings import Batch, Readings
 from routine_ga.localization.settings import WINDOWS_A_MINUTE, LocateSettings
 
 LONGEST_LISTED_GAP = 31 * MINUTES_A_DAY
 """A longer time without readings gets no rows."""
 _UNKNOWN = -1
 
-Progress = Callable[[Iterable[Batch], int, str], Iterable[Batch]]
+Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
+"""Wraps the steps of a task, given their number and its name."""
 
 
 def find_rooms(
-    readings: Readings, radio_map: RadioMap, settings: LocateSettings, progress: Progress | None = None
+    batches: list[Batch], radio_map: RadioMap, settings: LocateSettings, progress: Progress | None = None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """person, time, room, confidence and the clock's offset in minutes, a row a minute; and the dead beacons."""
-    dead = DeadBeacons(readings, radio_map)
+    dead = DeadBeacons(batches, radio_map)
     locator = _Locator(radio_map, settings, dead)
-    batches = progress(readings.batches, len(readings.batches), "Days") if progress else readings.batches
-    people = []
-    for person, own in groupby(batches, lambda batch: batch.person):
-        days = [locator.minutes(readings.windows(batch)).assign(offset=batch.offset) for batch in own]
-        people.append(_every_minute(pd.concat(days)).assign(person=person))
-    table = pd.concat(people)
-    rooms = pd.DataFrame(
+    in_turn = progress(batches, len(batches), "Locating") if progress else batches
+    names, people = sorted({batch.person for batch in batches}), []
+    for person, own in groupby(in_turn, lambda batch: batch.person):
+        days = [locator.minutes(batch.windows()).assign(offset=batch.offset) for batch in own]
+        people.append(_table(_every_minute(pd.concat(days)), person, names, radio_map.rooms))
+    return pd.concat(people, ignore_index=True), dead.table()
+
+
+def _table(minutes: pd.DataFrame, person: str, people: list[str], rooms: tuple[str, ...]) -> pd.DataFrame:
+    return pd.DataFrame(
         {
-            "person": pd.Categorical(table["person"]),
-            "time": ((table.index + table["offset"]).to_numpy() * 60).astype("datetime64[s]"),
-            "room": pd.Categorical.from_codes(table["room"].to_numpy(), pd.Index(radio_map.rooms)),
-            "confidence": table["confidence"].to_numpy().round(3),
-            "offset": table["offset"].to_numpy(),
+            "person": pd.Categorical([person], people).repeat(len(minutes)),
+            "time": ((minutes.index + minutes["offset"]).to_numpy() * 60).astype("datetime64[s]"),
+            "room": pd.Categorical.from_codes(minutes["room"].to_numpy(), pd.Index(rooms)),
+            "confidence": minutes["confidence"].to_numpy().round(3),
+            "offset": minutes["offset"].to_numpy(),
         }
     )
-    return rooms, dead.table()
 
 
 class _Locator:

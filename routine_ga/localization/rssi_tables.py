@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,9 @@ from numpy.typing import NDArray
 from operators.errors import UserError, require
 from routine_ga.reading.headers import heading_key
 from routine_ga.reading.settings import ReadSettings
+from routine_ga.reading.sources import Input
 from routine_ga.reading.tables import Table, as_labels, frame_table, read_chunks
 from routine_ga.reading.times import Times, date_order, read_times
-
-Source = str | Path | pd.DataFrame
 
 HEADINGS = {
     "time": ("time", "timestamp", "datetime", "ts", "t", "epoch", "date"),
@@ -72,7 +70,7 @@ class Chunk:
 
 
 def read_rssi(
-    source: Source, label: str, settings: ReadSettings, max_bytes: int, skipped: Skipped, known: Collection[str] = ()
+    source: Input, label: str, settings: ReadSettings, max_bytes: int, skipped: Skipped, known: Collection[str] = ()
 ) -> Iterator[Chunk]:
     """`label` is "person" or "room". Columns that bear the name of a `known` beacon are beacons whatever they hold."""
     unknown = set(settings.columns) - set(HEADINGS)
@@ -83,6 +81,8 @@ def read_rssi(
         if table.rows.empty:
             continue
         found = {role: _find(table, role, settings) for role in HEADINGS}
+        if source.in_folder and label == "person" and found["room"] and not found["person"]:
+            raise UserError(f"{source.name} looks like a radio map. Keep it out of the folder of readings.")
         time, date = found["time"], table.find("date") if table.find("date") != found["time"] else None
         if time and not settled:
             columns = (chunk.rows[date or time] for chunk in _tables(source, names, max_bytes))
@@ -100,14 +100,10 @@ def read_rssi(
         yield Chunk(*_readings(table, found, usable, known, skipped), labels, times)
 
 
-def name_of(source: Source) -> str:
-    return "table" if isinstance(source, pd.DataFrame) else Path(source).name
-
-
-def _tables(source: Source, names: Collection[str], max_bytes: int) -> Iterable[Table]:
-    if isinstance(source, pd.DataFrame):
-        return [frame_table(source, name_of(source))]
-    return read_chunks(Path(source), names, max_bytes)
+def _tables(source: Input, names: Collection[str], max_bytes: int) -> Iterable[Table]:
+    if isinstance(source.content, pd.DataFrame):
+        return [frame_table(source.content, source.name)]
+    return read_chunks(source.content, names, max_bytes)
 
 
 def _spellings(role: str) -> list[str]:
@@ -145,7 +141,7 @@ def _readings(
     if not columns:
         raise UserError(
             f"{table.name} needs the columns beacon and rssi, or a column of dBm for each beacon. {_has(table)} "
-            "Name others with --column beacon=HEADING."
+            "Name others with --columns beacon=HEADING,rssi=HEADING."
         )
     rssi = np.column_stack(list(columns.values()))
     rows, places = np.nonzero(_heard(rssi, usable, table, skipped))

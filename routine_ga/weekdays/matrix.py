@@ -14,6 +14,10 @@ def weekday_matrix(diary: Diary, settings: WeekdaySettings | None = None) -> pd.
 
     This is equation 2, over the days on which the period was observed. One that never was has no rows.
     """
-    days = feature_vectors(diary, settings).groupby(CELL, observed=True)["done"]
+    return matrix_of(feature_vectors(diary, settings))
+
+
+def matrix_of(vectors: pd.DataFrame) -> pd.DataFrame:
+    days = vectors.groupby(CELL, observed=True)["done"]
     matrix = days.agg(probability="mean", days_with="sum", days_observed="size").reset_index()
     return matrix.astype(dict.fromkeys(CELL, str))

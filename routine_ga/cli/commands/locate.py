@@ -1,0 +1,111 @@
+"""`routine-ga locate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from operators.errors import require
+from routine_ga.cli.next_steps import command_line
+from routine_ga.cli.options import Columns, Dayfirst, DayStart, Person, Timezone, read_settings
+from routine_ga.days.settings import DaySettings
+from routine_ga.localization.settings import METHODS, LocateSettings
+from routine_ga.output.terminal import note, say, say_table, with_progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from routine_ga.localization.map_check import MapCheck
+
+WEAK_ROOM = 0.7
+"""A room that the radio map gets right less often than this is named."""
+SHOWN_ROOMS = 5
+
+
+def locate(
+    readings: Annotated[list[Path], typer.Argument(metavar="READINGS...", help="Tables of RSSI, or folders of them.")],
+    radio_map: Annotated[Path, typer.Option(metavar="MAP", help="A table of RSSI that was taken in known rooms.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
+    site: Annotated[
+        Path | None, typer.Option(metavar="SITE.yaml", help="What the rooms mean. Without it, they are the activities.")
+    ] = None,
+    method: Annotated[
+        str, typer.Option(metavar="|".join(METHODS), help="`paper` is a mean fingerprint a minute and 1-NN.")
+    ] = LocateSettings.method,
+    caregivers: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The weekday matrix that caregivers expect, to compare with.")
+    ] = None,
+    timezone: Timezone = None,
+    dayfirst: Dayfirst = None,
+    columns: Columns = None,
+    person: Person = None,
+    day_start: DayStart = DaySettings.day_start,
+) -> None:
+    """Find each person's room minute by minute from Bluetooth RSSI, and write an activity log and weekday routines."""
+    settings, days = LocateSettings(method), DaySettings(day_start)
+    reading = read_settings(timezone, dayfirst, columns, person, None)
+
+    from routine_ga.localization import pipeline, results
+    from routine_ga.localization.map_check import check_radio_map
+    from routine_ga.localization.map_file import read_radio_map
+    from routine_ga.localization.site import Site
+    from routine_ga.localization.site_file import read_site
+    from routine_ga.output.files import write_csv
+    from routine_ga.weekdays.caregivers import matrix_errors, read_matrix
+
+    survey = read_radio_map(radio_map, reading)
+    meaning = read_site(site, survey.rooms) if site else Site()
+    expected = read_matrix(caregivers, meaning.weekdays) if caregivers else None
+    located = pipeline.locate(readings, survey, meaning, settings, reading, with_progress)
+    for line in located.notes:
+        note(line)
+    check = check_radio_map(survey, settings)
+    results.write_located(located, check, out)
+    _say_check(check, len(survey.beacons))
+    _say_people(located.rooms)
+    if located.activities.empty:
+        note("No minute is like a room of the radio map. Check that it is this site's.")
+        return
+
+    diaries = results.diaries_of(located.activities, days)
+    tables = results.weekday_tables(diaries, meaning.weekdays)
+    for name, table in tables.items():
+        write_csv(table, out / f"{name}.csv")
+    if expected is not None:
+        errors = matrix_errors(tables["weekday_matrix"], expected)
+        require(len(errors) > 0, f"{caregivers} is about no person and weekday that was observed. Check its names.")
+        write_csv(errors, out / "caregiver_errors.csv")
+        _say_errors(errors, set(expected["activity"]), set(tables["weekday_matrix"]["activity"]))
+    say(f"\nSaved in {out}. Next:")
+    say(command_line("analyze", out / "activities.csv", "--out", out / "analysis"))
+
+
+def _say_check(check: "MapCheck", beacons: int) -> None:
+    size = f"Radio map: {len(check.confusion)} rooms, {beacons} beacons"
+    if not check.confusion.any(axis=None):
+        say(f"{size}; too few readings to check it.")
+        return
+    say(f"{size}; {check.accuracy:.0%} right on held-out blocks of time, before smoothing.")
+    weak = check.by_room[check.by_room < WEAK_ROOM].nsmallest(SHOWN_ROOMS)
+    if len(weak):
+        say(f"Survey these for longer: {', '.join(f'{room} ({share:.0%})' for room, share in weak.items())}.")
+
+
+def _say_people(rooms: "pd.DataFrame") -> None:
+    say()
+    say_table(
+        ["Person", "From", "To", "Minutes in a room", "Unknown or no reading"],
+        (
+            [person, *(f"{time:%Y-%m-%d %H:%M}" for time in own["time"].iloc[[0, -1]])]
+            + [f"{count:,}" for count in (own["room"].count(), own["room"].isna().sum())]
+            for person, own in rooms.groupby("person", observed=True)
+        ),
+    )
+
+
+def _say_errors(errors: "pd.DataFrame", expected: set[str], seen: set[str]) -> None:
+    if unseen := sorted(name for name in expected if name.casefold() not in map(str.casefold, seen)):
+        note(f"Never seen, so counted as 0: {', '.join(unseen)}. The activities are: {', '.join(sorted(seen))}.")
+    say()
+    rows = ((person, f"{error:.4f}", cells) for person, error, cells in errors.itertuples(index=False))
+    say_table(["Person", "Mean squared error against the caregivers", "Cells"], rows)

@@ -1,0 +1,43 @@
+import shlex
+
+import pandas as pd
+
+from routine_ga.reading.log import read_log
+from tests.routine_ga.localization.conftest import LEVELS, walk
+
+
+def test_the_command_that_simulate_prints_runs(cli, tmp_path):
+    printed = cli("simulate", "--out", "my demo", "--residents", 1, "--home-days", 3, "--people", 2).stdout
+    demo = tmp_path / "my demo"
+    planted = pd.read_csv(demo / "truth_days.csv")
+    assert read_log(demo / "log.csv").episodes["person"].nunique() == planted["change"].count() == 2
+    assert planted["unusual"].count() >= 4
+
+    (tmp_path / "expected.csv").write_text("person,weekday,A1,A2,A3,A4,A5,A6\nR1,Monday,.5,.5,.5,.5,.5,.5\n")
+    result = cli(*shlex.split(printed.splitlines()[-1])[1:], "--caregivers", "expected.csv")
+    assert result.returncode == 0, result.stderr
+    assert "0.2500" in result.stdout  # one Monday gives 0 or 1 in every cell
+    rooms = pd.read_csv(demo / "located" / "rooms.csv", parse_dates=["time"])
+    assert rooms.columns.tolist() == ["person", "time", "room", "confidence"]
+    assert (rooms["time"].diff().dropna() == pd.Timedelta(minutes=1)).all()
+    assert rooms["room"][rooms["time"].dt.hour == 3].isna().all()
+    first_steps = read_log(demo / "located" / "activities.csv").episodes["activity"][:2]
+    assert first_steps.tolist() == ["Own room", "Breakfast"]
+
+
+def test_names_stay_text_and_choose_no_path(cli, tmp_path):
+    survey = walk([(room, 1) for room in LEVELS], person=None).replace({"Bed": "=Bed"})
+    survey.to_csv(tmp_path / "map.csv", index=False)
+    pd.concat(walk([("Bed", 3)], person=name) for name in ("../a", "..\\a")).to_csv(tmp_path / "in.csv", index=False)
+    result = cli("locate", "in.csv", "--radio-map", "map.csv", "--out", "out")
+    assert result.returncode == 0, result.stderr
+    assert set(pd.read_csv(tmp_path / "out" / "rooms.csv")["room"]) == {"'=Bed"}
+    assert set(read_log(tmp_path / "out" / "activities.csv").episodes["activity"]) == {"=Bed"}
+    assert [path.parent.name for path in tmp_path.rglob("*.png")] == ["out", "out"]
+
+
+def test_a_mistake_is_one_line_and_writes_nothing(cli, tmp_path):
+    result = cli("locate", "in.csv", "--radio-map", "map.csv", "--out", "out")
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+    assert "map.csv" in result.stderr
+    assert not (tmp_path / "out").exists()

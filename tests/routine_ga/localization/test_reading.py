@@ -1,0 +1,91 @@
+import pandas as pd
+import pytest
+
+from operators.errors import UserError
+from routine_ga.localization.map_file import read_radio_map
+from routine_ga.localization.pipeline import locate
+from routine_ga.localization.settings import LocateSettings
+from routine_ga.reading.log import read_log
+from routine_ga.reading.settings import ReadSettings
+from tests.routine_ga.localization.conftest import rooms_of, walk
+
+TOUR = [("Bed", 2), ("Kitchen", 2)]
+TRUTH = ["Bed", "Bed", "Kitchen", "Kitchen"]
+QUICK = LocateSettings("paper")
+
+
+def wide(table, label):
+    return table.pivot_table(index=["time", label], columns="beacon", values="rssi").reset_index()
+
+
+def test_order_shape_and_format_do_not_matter(survey, tmp_path):
+    readings = pd.concat([walk(TOUR, "2025-01-06 23:58"), walk(TOUR[::-1], person="Ben")])
+    expected = locate(readings, survey).rooms
+    shuffled = readings.sample(frac=1, random_state=0)
+    (tmp_path / "parts").mkdir()
+    shuffled[::2].to_csv(tmp_path / "parts" / "a.csv.gz", index=False, sep=";")
+    shuffled[1::2].to_parquet(tmp_path / "parts" / "b.parquet", index=False)
+    wide(readings, "person").assign(battery=80, tilt=-0.4).to_csv(tmp_path / "wide.csv", index=False)
+    wide(survey, "room").fillna(-200).sample(frac=1, random_state=0).to_csv(tmp_path / "map.csv", index=False)
+    for name in ("parts", "wide.csv"):
+        pd.testing.assert_frame_equal(locate(tmp_path / name, tmp_path / "map.csv").rooms, expected)
+
+
+@pytest.mark.parametrize("shape", ["long", "wide"])
+def test_a_map_may_lack_times(survey, shape):
+    table = survey.sort_values("beacon") if shape == "long" else wide(survey, "room")
+    assert rooms_of(locate(walk(TOUR), table.drop(columns="time"))) == TRUTH
+
+
+def test_what_is_not_a_reading_is_counted(survey, tmp_path):
+    path = tmp_path / "watch.csv"
+    rows = [f"2025-01-06 10:00:00,b3,{value}" for value in ("0", "100", "127", "-200", "")]
+    rows += ["2025-01-06 10:00:00,B1,-55 dBm", "2025-01-06 10:00:00,b2,\u221275", "2025-01-06 10:00:00,b9,-40"]
+    path.write_text("\n".join(["Timestamp,Beacon ID,RSSI (dBm)", *rows, "soon,b1,-50", "2025-01-06 10:00:01,b1,loud"]))
+    located = locate(path, survey, settings=QUICK)
+    assert located.rooms[["person", "room"]].values.tolist() == [["watch", "Bed"]]
+    assert located.notes == (
+        "watch.csv line 10: skipped, no readable time",
+        "watch.csv line 11: skipped, an RSSI that is not a number",
+        "watch.csv: dropped 5 values that mean 'not heard'",
+        "Left out 1 readings of beacons that the radio map lacks: b9",
+    )
+
+
+def test_readings_from_a_clock_that_was_not_set_are_left_out(survey):
+    located = locate([walk(TOUR), walk([("Hall", 1)], "1970-01-01", every=60)], survey, settings=QUICK)
+    assert rooms_of(located) == TRUTH
+    assert "1970-01-01" in located.notes[0]
+
+
+def test_utc_needs_a_zone_and_durations_are_elapsed_time(survey):
+    readings = walk([("Bed", 120)], "2025-10-26 00:00", every=60)  # Madrid's clocks go back at 01:00 UTC
+    readings["time"] = readings["time"].dt.strftime("%Y-%m-%dT%H:%M:%SZ")
+    with pytest.raises(UserError, match="--timezone"):
+        locate(readings, survey, settings=QUICK)
+    located = locate(readings, survey, settings=QUICK, reading=ReadSettings("Europe/Madrid"))
+    assert located.rooms["time"].dt.hour.tolist() == [2] * 120
+    assert read_log(located.activities).episodes["minutes"].tolist() == [120]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda table: table.drop(columns="time"), "no time column"),
+        (lambda table: table.drop(columns="rssi"), "needs the columns beacon and rssi"),
+        (lambda table: table.assign(beacon="x"), r"readings \(x\) is in the radio map \(b1, b2, b3, b4\)"),
+        (lambda table: table.assign(rssi=0), "no usable reading"),
+        (lambda table: table[:0], "no usable reading"),
+    ],
+)
+def test_unusable_readings_are_refused(survey, change, message):
+    with pytest.raises(UserError, match=message):
+        locate(change(walk(TOUR)), survey)
+
+
+def test_a_map_needs_rooms_and_is_not_taken_for_a_person(survey, tmp_path):
+    with pytest.raises(UserError, match="no room column"):
+        read_radio_map(walk(TOUR))
+    survey.to_csv(tmp_path / "map.csv", index=False)
+    with pytest.raises(UserError, match="looks like a radio map"):
+        locate(tmp_path, survey)

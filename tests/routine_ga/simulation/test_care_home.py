@@ -1,0 +1,39 @@
+import pandas as pd
+import pytest
+
+from routine_ga.localization.pipeline import locate
+from routine_ga.localization.results import diaries_of, weekday_tables
+from routine_ga.simulation.care_home.home import simulate_care_home
+from routine_ga.simulation.care_home.settings import CareHomeSettings
+from routine_ga.weekdays.caregivers import matrix_errors
+
+
+@pytest.fixture(scope="module")
+def home():
+    return simulate_care_home()
+
+
+def test_it_has_the_troubles_of_a_real_home(home):
+    readings = home.readings
+    assert home.radio_map["beacon"].nunique() == 15
+    last = readings.groupby(["person", readings["time"].dt.date])["time"].max()
+    assert 0 < (last.dt.hour < 19).mean() < 0.5
+    assert readings["time"].dt.date.nunique() < home.truth["start"].dt.date.nunique() == 28
+
+
+def test_one_seed_gives_one_home():
+    first, again, other = (simulate_care_home(CareHomeSettings(1, 2, seed)) for seed in (1, 1, 2))
+    pd.testing.assert_frame_equal(first.readings, again.readings)
+    assert not first.truth.equals(other.truth)
+
+
+def test_the_weekday_matrix_from_rssi_is_close_to_what_the_residents_did(home):
+    located = locate(home.readings, home.radio_map, home.site)
+    found, true = (
+        weekday_tables(diaries_of(log), home.site.weekdays)["weekday_matrix"]
+        for log in (located.activities, home.truth)
+    )
+    errors = matrix_errors(found, true)
+    assert errors["cells"].tolist() == [7 * 6] * 3
+    assert errors["mean_squared_error"].max() <= 0.01
+    assert located.dead_beacons["beacon"].tolist() == ["B06"]
