@@ -11,9 +11,9 @@ from routine_ga.days.day import UNKNOWN, Diary
 def weekly_regularity(diary: Diary) -> pd.DataFrame:
     """week (its Monday), regularity, and the days behind the figure. A week with no such day has no row.
 
-    The Sleep Regularity Index of Phillips et al. (2017), with activities for states: 200 times the share of minutes
-    spent as they were 24 hours before, less 100. So 100 is a week of identical days, and 0 one that agrees half the
-    time. A day counts if it and the day before are complete, and a minute if it was observed on both.
+    Regularity is the percentage of minutes spent on the same activity as 24 hours before, from 0 to 100. That is the
+    Sleep Regularity Index of Phillips et al. (2017) with activities for states, and without its stretching to -100,
+    which suits two states only. A day counts if it and the day before are complete; a minute, if both observed it.
     """
     today, yesterday = diary.grid[1:], diary.grid[:-1]
     known = (today != UNKNOWN) & (yesterday != UNKNOWN)
@@ -27,4 +27,4 @@ def weekly_regularity(diary: Diary) -> pd.DataFrame:
         }
     )
     weeks = pairs[complete[1:] & complete[:-1] & known.any(axis=1)].groupby("week", as_index=False).sum()
-    return weeks.assign(regularity=200 * weeks["same"] / weeks["known"] - 100)[["week", "regularity", "days"]]
+    return weeks.assign(regularity=100 * weeks["same"] / weeks["known"])[["week", "regularity", "days"]]

@@ -21,7 +21,7 @@ _WINDOWS = (
 )
 _NIGHTS = (Window(23, 7), Window(0, 4))
 _MEALTIMES = (Window(5, 11), Window(11, 16), Window(16, 23))
-_MOST_HIDDEN = 0.25
+_MOST_HIDDEN = 0.5
 
 
 class Kind(Enum):
