@@ -12,7 +12,7 @@ from routine_ga.routines.splits import Split, weekly_evidence
 
 WEEKLY_ODDS = 2000
 """The Bayes factor at which weekdays vouch for a split. It is high because the split is the best of hundreds."""
-NEW_ACTIVITY_MINUTES, OTHER_MINUTES = 15, 40
+NEW_ACTIVITY_MINUTES, OTHER_MINUTES = 15, 45
 """The least difference: in an activity that one group never does, and in one that both do."""
 CONTRAST = 0.25
 """The share of the difference between two groups' days that must not also be found within the groups."""
