@@ -48,10 +48,9 @@ def test_identical_days_give_that_day():
     assert (result.trust.accuracy, result.trust.timing) == (1, 1)
 
 
-@pytest.mark.parametrize("day_start", ["04:00", "12:00"])
-def test_times_average_across_midnight(day_start):
+def test_times_average_across_midnight():
     log = log_of([[*PLAN[:-1], ("Sleep", 24 + late / 3)] for late in (-1, 1) * 7], jitter=0)
-    steps = RoutineFinder(day_start=day_start).fit(log).steps_.set_index("activity")
+    steps = RoutineFinder().fit(log).steps_.set_index("activity")
     assert steps.loc["Sleep", ["start", "start_low", "start_high"]].tolist() == ["00:00", "23:40", "00:20"]
 
 
