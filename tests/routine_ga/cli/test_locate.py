@@ -33,7 +33,7 @@ def test_names_stay_text_and_choose_no_path(cli, tmp_path):
     assert result.returncode == 0, result.stderr
     assert set(pd.read_csv(tmp_path / "out" / "rooms.csv")["room"]) == {"'=Bed"}
     assert set(read_log(tmp_path / "out" / "activities.csv").episodes["activity"]) == {"=Bed"}
-    assert [path.parent.name for path in tmp_path.rglob("*.png")] == ["out", "out"]
+    assert [path.parent.name for path in tmp_path.rglob("*.svg")] == ["out", "out"]
 
 
 def test_a_mistake_is_one_line_and_writes_nothing(cli, tmp_path):

@@ -1,0 +1,67 @@
+"""When, how often and for how long each activity happens over some days."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from routine_ga.days.day import UNKNOWN, Day, Diary
+from routine_ga.days.settings import MINUTES_A_DAY
+
+SLOT = 30
+"""Minutes."""
+_SLOTS = MINUTES_A_DAY // SLOT
+Profiles = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The median, and what eight in ten lie within."""
+
+    low: float
+    middle: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Habit:
+    activity: str
+    days_with: int
+    times: Spread
+    """A day. Like `total`, it goes by the days on which the activity happened."""
+    minutes: Spread
+    """Of one episode."""
+    total: Spread
+
+
+def measure_habits(diary: Diary, days: Sequence[Day]) -> list[Habit]:
+    """The activities that start on these days, the most regular first."""
+    codes = np.frombuffer(b"".join(day.genes for day in days), np.uint8)
+    places = np.repeat(np.arange(len(days)), [len(day.genes) for day in days])
+    minutes = np.concatenate([np.zeros(0), *(day.minutes for day in days)])
+    habits = []
+    for code in np.unique(codes).tolist():
+        own = codes == code
+        counts, totals = np.bincount(places[own]), np.bincount(places[own], minutes[own])
+        spreads = map(_spread, (counts[counts > 0], minutes[own], totals[counts > 0]))
+        habits.append(Habit(diary.labels[code], int(np.count_nonzero(counts)), *spreads))
+    return sorted(habits, key=lambda habit: (-habit.days_with, -habit.total.middle))
+
+
+def day_profiles(diary: Diary, days: Sequence[Day]) -> Profiles:
+    """By activity and half hour: the share of these days with the activity, of those that recorded anything then."""
+    rows = [(day.date - diary.days[0].date).days for day in days]
+    grid = diary.grid[rows].reshape(len(rows), _SLOTS, SLOT)
+    seen = np.zeros((len(rows), _SLOTS, UNKNOWN + 1), dtype=bool)
+    np.put_along_axis(seen, grid, True, axis=2)
+    seen = seen[:, :, : len(diary.labels)]
+    for row, day in enumerate(days):  # the grid misses episodes of under a minute
+        slots = np.minimum((day.starts - diary.day_start) // SLOT, _SLOTS - 1).astype(int)
+        seen[row, slots, list(day.genes)] = True
+    return np.asarray(seen.sum(axis=0).T / np.maximum(seen.any(axis=2).sum(axis=0), 1))
+
+
+def _spread(values: NDArray[np.float64] | NDArray[np.intp]) -> Spread:
+    ranked = np.sort(values)
+    return Spread(*(float(ranked[round(share * (len(ranked) - 1))]) for share in (0.1, 0.5, 0.9)))

@@ -1,0 +1,77 @@
+"""report.html: one file that runs no script and fetches nothing."""
+
+from dataclasses import asdict
+from importlib.metadata import version
+
+from markupsafe import Markup
+
+from routine_ga.analysis.periods import make_periods
+from routine_ga.analysis.results import Analysis, Trust
+from routine_ga.monitoring import changes
+from routine_ga.report import attention, charts
+from routine_ga.report.gaps import LONG_GAP, find_gaps
+from routine_ga.report.habits import measure_habits
+from routine_ga.report.palette import Palette, make_palette
+from routine_ga.report.rendering import render, render_file
+from routine_ga.report.usual_days import usual_days
+from routine_ga.report.week_table import week_table
+from routine_ga.weekdays.settings import WEEKDAYS, WeekdaySettings
+
+GUIDES = (("a close guide", 0.65), ("a fair guide", 0.5), ("only a rough guide", 0.0))
+"""What a routine is called, and the lowest held-out score, of order and of timing, that earns it."""
+
+
+def render_report(analysis: Analysis) -> str:
+    diaries = [result.diary for result in analysis.people]
+    palette, standings = make_palette(diaries), attention.rank_people(analysis)
+    return render_file(
+        "report.html",
+        analysis=analysis,
+        first=min(diary.days[0].date for diary in diaries),
+        last=max(diary.days[-1].date for diary in diaries),
+        standings=standings,
+        sections=[_section(place, each, analysis, palette) for place, each in enumerate(standings, 1)],
+        palette=palette,
+        most_labels=max(len(diary.labels) for diary in diaries),
+        attention=attention,
+        guides=GUIDES,
+        # A cluster's address has no place in a file that is passed around.
+        settings={
+            name: value for name, value in asdict(analysis.settings).items() if name not in ("jobs", "scheduler")
+        },
+        version=version("routine-ga"),
+    )
+
+
+def _section(place: int, standing: attention.Standing, analysis: Analysis, palette: Palette) -> Markup:
+    result, diary = standing.result, standing.result.diary
+    current, earlier = usual_days(result, palette)
+    period = make_periods(diary, [change.date for change in result.changes])[0]
+    return render(
+        "person.html",
+        anchor=f"person{place}",
+        standing=standing,
+        result=result,
+        palette=palette,
+        current=current,
+        earlier=earlier,
+        day_chart=charts.day_chart(result, palette),
+        week=week_table(result.weekdays),
+        weekdays=WEEKDAYS,
+        week_settings=WeekdaySettings(),
+        unjudged=attention.why_unjudged(result, analysis.settings.alert_rate),
+        alert_rate=analysis.settings.alert_rate,
+        changes=[(change, charts.change_chart(result, change.date, palette)) for change in reversed(result.changes)],
+        fewest_for_change=changes.FEWEST_DAYS,
+        regularity=charts.regularity_chart(result),
+        period=period,
+        habits=measure_habits(diary, period.days),
+        activity_chart=charts.activity_chart(result, palette),
+        gaps=find_gaps(diary),
+        long_gap=LONG_GAP,
+        guide=_guide(result.trust) if result.trust else None,
+    )
+
+
+def _guide(trust: Trust) -> str:
+    return next(words for words, lowest in GUIDES if min(trust.accuracy, trust.timing) >= lowest)

@@ -1,0 +1,37 @@
+"""The templates, in which everything that a user wrote is escaped."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from routine_ga.days.settings import format_clock
+from routine_ga.monitoring.wording import duration, listing
+from routine_ga.output.terminal import printable
+from routine_ga.reading.account import counted
+from routine_ga.report.wording import date_range, duration_range, long_date, percent, short_date
+
+_FILTERS = (counted, date_range, duration, duration_range, format_clock, listing, long_date, percent, short_date)
+
+
+def render(template: str, **values: object) -> Markup:
+    return Markup(_environment().get_template(template).render(values))
+
+
+def render_file(template: str, **values: object) -> str:
+    """A whole document, without the control characters that HTML and XML forbid."""
+    return printable(render(template, **values))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("routine_ga.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update({function.__name__: function for function in _FILTERS})
+    return environment
