@@ -1,57 +1,61 @@
-"""Time the search beside textbook DEAP: `python -m experiments.benchmark data=log data.path=FILE`."""
+"""Time the product, and its peers beside it: `python -m experiments.benchmark`."""
 
-from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import dataclass, replace
-from io import StringIO
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import mean
-from tempfile import TemporaryDirectory
-from time import perf_counter
 
 import pandas as pd
 
-from experiments.cases import load_cases
-from experiments.peers.textbook import textbook_run
+from experiments.benchmarks import scenarios
+from experiments.benchmarks.interfaces import time_scenarios
+from experiments.benchmarks.one_more_run import one_more_run
+from experiments.benchmarks.race import race
 from experiments.program import launch
-from experiments.run import RunConfig, run
+from experiments.run import RunConfig
+from operators.errors import require
 from routine_ga.output.files import write_csv
-from routine_ga.output.terminal import say, say_table, with_progress
-from routine_ga.search.objectives.markov import Markov
+from routine_ga.output.terminal import say, say_table
 
 
 @dataclass
 class BenchmarkConfig(RunConfig):
     runs: int = 30
+    suites: list[str] = field(default_factory=lambda: ["search", "peers", "small"])
+    only: str = ""
+    """Of the small and large scenarios, just those with this in their feature, interface or input."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in self.suites:
+            require(name in SUITES, f"There is no suite '{name}'. Choose from: {', '.join(SUITES)}.")
+
+
+def _interfaces(chosen: list[scenarios.Scenario]) -> Callable[[BenchmarkConfig], pd.DataFrame]:
+    return lambda config: time_scenarios([each for each in chosen if config.only in " ".join(each[:3])])
+
+
+SUITES: dict[str, tuple[str, Callable[[BenchmarkConfig], pd.DataFrame]]] = {
+    "search": ("One more run, scoring and saving included", one_more_run),
+    "peers": ("Equation 3 as printed, at equal evaluations", race),
+    "small": ("Each interface on small simulated inputs", _interfaces(scenarios.SMALL)),
+    "large": ("Each interface on large simulated inputs", _interfaces(scenarios.LARGE)),
+}
 
 
 def benchmark(config: BenchmarkConfig, folder: Path) -> None:
-    cases, _ = load_cases(config)
-    began = perf_counter()
-    tasks = [(case, seed) for case in cases for seed in config.seeds]
-    results = [
-        textbook_run(case.training, config.population, config.generations, seed)
-        for case, seed in with_progress(tasks, len(tasks), "Textbook DEAP")
-    ]
-    rows = [("textbook DEAP", (perf_counter() - began) / len(tasks), *map(mean, zip(*results, strict=True)))]
-    for typical in (False, True):
-        ours = replace(config, objective=Markov(typical_counts=typical), jobs=1, picture=False)
-        _time(replace(ours, runs=1))  # imports and caches
-        (few, _), (many, runs) = _time(replace(ours, runs=1)), _time(replace(ours, runs=config.runs + 1))
-        rows.append(
-            (f"typical_counts={typical}", (many - few) / len(tasks), runs["fitness"].mean(), runs["evaluations"].mean())
-        )
-    table = pd.DataFrame(rows, columns=["search", "seconds", "fitness", "evaluations"])
-    table["speed_up"] = table["seconds"][0] / table["seconds"]
-    write_csv(table, folder / "benchmark.csv")
-    say_table(list(table.columns), table.round(4).to_numpy())
-    say(f"\nSeconds are those of one more run, scoring and saving included. Saved in {folder}")
+    for name in config.suites:
+        title, suite = SUITES[name]
+        table = suite(config)
+        write_csv(table, folder / f"{name}.csv")
+        say(f"\n{title}")
+        say_table([heading.replace("_", " ") for heading in table.columns], table.map(_cell).to_numpy())
+    say(f"\nSaved in {folder}")
 
 
-def _time(config: RunConfig) -> tuple[float, pd.DataFrame]:
-    with TemporaryDirectory() as scratch, redirect_stdout(StringIO()), redirect_stderr(StringIO()):
-        began = perf_counter()
-        run(config, Path(scratch))
-        return perf_counter() - began, pd.read_csv(Path(scratch) / "runs.csv")
+def _cell(value: object) -> object:
+    if not isinstance(value, float):
+        return value
+    return "" if pd.isna(value) else f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
 if __name__ == "__main__":

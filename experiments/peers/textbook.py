@@ -11,6 +11,8 @@ from typing import Any
 
 from deap import base, creator, tools
 
+from experiments.peers.record import PeerRecord
+
 
 class Probabilities:
     """Equations 5 to 8, and equation 3 as printed."""
@@ -62,8 +64,8 @@ def _maximal_preservation(first: list[int], second: list[int]) -> tuple[list[int
     return first, second
 
 
-def textbook_run(days: Sequence[Sequence[int]], size: int, generations: int, seed: int) -> tuple[float, int]:
-    """The best fitness, and the number of evaluations."""
+def textbook_run(days: Sequence[Sequence[int]], size: int, generations: int, seed: int) -> PeerRecord:
+    record = PeerRecord()
     if not hasattr(creator, "Individual"):
         creator.create("FitnessMax", base.Fitness, weights=(1.0,))
         creator.create("Individual", list, fitness=creator.FitnessMax)
@@ -114,4 +116,6 @@ def textbook_run(days: Sequence[Sequence[int]], size: int, generations: int, see
                     progress[mutation] += 1.0 if child.fitness > individual.fitness else 0.5
             offspring += breed(roulette(mutations), individual)
         population = tools.selBest(population + offspring, size)
-    return population[0].fitness.values[0], evaluations
+        record.see(population[0].fitness.values[0])
+    record.evaluations = evaluations
+    return record

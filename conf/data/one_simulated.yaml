@@ -1,0 +1,6 @@
+# One simulated older adult.
+defaults:
+  - simulated
+  - _self_
+
+people: 1

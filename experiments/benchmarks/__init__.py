@@ -1,0 +1,1 @@
+"""The suites of `python -m experiments.benchmark`. Each gives one table."""

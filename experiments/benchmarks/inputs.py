@@ -1,0 +1,54 @@
+"""Simulated files for the benchmark, written when a scenario first needs them."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from routine_ga.simulation.care_home.home import simulate_care_home
+from routine_ga.simulation.care_home.settings import CareHomeSettings
+from routine_ga.simulation.log import simulate
+from routine_ga.simulation.settings import SimulationSettings
+
+SEED = 2718
+"""Used nowhere else, so that nothing is tuned to these files."""
+
+
+def _log(people: int, days: int) -> pd.DataFrame:
+    return simulate(SimulationSettings(people, days, SEED)).episodes.drop(columns="minutes")
+
+
+def _busy_log(days: int = 90, labels: int = 50, episodes: int = 120) -> pd.DataFrame:
+    """A densely sensed home: each day is one long plan, with a third of its episodes replaced."""
+    random = np.random.default_rng(SEED)
+    shares = 1 / np.arange(1, labels + 1)
+    plan, *others = random.choice(labels, (days + 1, episodes), p=shares / shares.sum())
+    codes = np.where(random.random((days, episodes)) < 1 / 3, others, plan).ravel()
+    lengths = random.gamma(2, size=(days, episodes))
+    edges = np.pad((lengths / lengths.sum(axis=1, keepdims=True)).cumsum() * 86400, (1, 0)).round()
+    times = pd.Timestamp("2025-01-06 04:00") + pd.to_timedelta(edges, unit="s")
+    return pd.DataFrame({"start": times[:-1], "end": times[1:], "activity": [f"Activity {code}" for code in codes]})
+
+
+def _readings(residents: int, days: int, scan_seconds: int) -> pd.DataFrame:
+    return simulate_care_home(CareHomeSettings(residents, days, SEED, scan_seconds)).readings
+
+
+INPUTS: dict[str, Callable[[], pd.DataFrame]] = {
+    "1x90.csv": lambda: _log(1, 90),
+    "1x900.csv": lambda: _log(1, 900),
+    "10x90.csv": lambda: _log(10, 90),
+    "100x90.csv": lambda: _log(100, 90),
+    "100x600.csv": lambda: _log(100, 600),
+    "busy.csv": _busy_log,
+    "map.csv": lambda: simulate_care_home(CareHomeSettings(1, 1, SEED)).radio_map,
+    "rssi_week.csv": lambda: _readings(1, 7, 30),
+    "rssi_months.csv": lambda: _readings(6, 60, 5),
+}
+
+
+def write_inputs(command: str, folder: Path) -> None:
+    for name, make in INPUTS.items():
+        if name in command and not (folder / name).exists():
+            make().to_csv(folder / name, index=False)

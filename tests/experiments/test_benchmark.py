@@ -1,0 +1,24 @@
+import pandas as pd
+import pytest
+
+from experiments.peers.textbook import Probabilities
+from experiments.peers.vectors import VectorProblem
+
+
+def test_every_suite_reports_and_the_contenders_get_equal_evaluations(program, tmp_path):
+    done = program("benchmark", "population=10", "generations=5", "runs=2", "only=read routine-ga")
+    assert done.returncode == 0, done.stderr
+    search, peers, small = (pd.read_csv(tmp_path / f"out/{name}.csv") for name in ("search", "peers", "small"))
+    assert search["evaluations"].tolist() == [10 + 5 * (8 + 3 * 12)] * 3
+    assert peers["search"].tolist() == ["textbook DEAP", "pymoo", "PyGAD", "paper", "memetic"]
+    assert peers["evaluations"].between(230, 240).all()
+    assert peers["share_of_optimum"].between(0.3, 1 + 1e-9).all()
+    assert small["feature"].tolist() == ["read"]
+
+
+def test_the_peers_optimise_the_same_equation():
+    days = [bytes(day) for day in ([0, 1, 2], [0, 1], [1, 0, 2], [0, 1, 0, 1, 2])]
+    problem = VectorProblem(days, seed=0)
+    vectors = problem.real_days(20)
+    expected = [Probabilities(days).evaluate(vector[1 : vector[0] + 1].tolist())[0] for vector in vectors]
+    assert problem.fitness(vectors) == pytest.approx(expected)
