@@ -3,16 +3,19 @@
 from collections.abc import Mapping
 from itertools import compress
 
+import numpy as np
+
 from routine_ga.search.similarity import accuracies
 
 
-def best_distinct(scores: Mapping[bytes, float], count: int, likeness: float) -> list[bytes]:
+def best_distinct(scored: Mapping[bytes, float], count: int, likeness: float) -> list[bytes]:
     """Best first, up to `count` routines that are at most `likeness` alike. Only the first can be invalid."""
-    kept = [max(scores, key=scores.__getitem__)]
-    candidates = [routine for routine, score in scores.items() if score > 0] if count > 1 else []
-    while len(kept) < count and candidates:
-        different = accuracies(kept[-1:], candidates)[0] <= likeness + 1e-12
-        candidates = list(compress(candidates, different.tolist()))
-        if candidates:
-            kept.append(max(candidates, key=scores.__getitem__))
+    routines, scores = list(scored), np.fromiter(scored.values(), float, len(scored))
+    kept = [routines[scores.argmax()]]
+    while len(kept) < count:
+        left = (scores > 0) & (accuracies(kept[-1:], routines)[0] <= likeness + 1e-12)
+        if not left.any():
+            break
+        routines, scores = list(compress(routines, left.tolist())), scores[left]
+        kept.append(routines[scores.argmax()])
     return kept

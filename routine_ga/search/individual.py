@@ -10,20 +10,21 @@ class Fitness(base.Fitness):  # type: ignore[misc]
 
     weights = (1.0,)
 
+    def __init__(self, values: tuple[float, ...] = ()) -> None:
+        self.wvalues = values  # DEAP's own checks the weights each time, which is most of an individual's cost
+
 
 class Individual(list[int]):
     """A routine as a list of activity codes (equation 1)."""
 
-    def __init__(self, genes: Iterable[int] = ()) -> None:
-        super().__init__(genes)
-        self.fitness = Fitness()
+    def __init__(self, genes: Iterable[int] = (), values: tuple[float, ...] = ()) -> None:
+        self.extend(genes)
+        self.fitness = Fitness(values)
 
 
 def clone(individual: Individual) -> Individual:
     """What `copy.deepcopy` gives, without visiting each gene."""
-    twin = Individual(individual)
-    twin.fitness.wvalues = individual.fitness.wvalues
-    return twin
+    return Individual(individual, individual.fitness.wvalues)
 
 
 def freeze(genes: Iterable[int]) -> bytes:

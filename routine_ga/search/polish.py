@@ -39,7 +39,7 @@ def _edits(routine: bytes, followers: list[frozenset[int]], openers: frozenset[i
 
 
 def _combinations(routine: bytes, edits: list[Edit]) -> Iterator[bytes]:
-    """The routine with the best edit, the best two, and so on. Edits far apart seldom interfere, so one round does many."""
+    """The routine with the best edit, the best two, and so on. Edits far apart seldom interfere."""
     chosen: list[Edit] = []
     for edit in edits:
         if all(abs(edit.start - other.start) > 2 for other in chosen):

@@ -8,7 +8,7 @@ from deap.base import Toolbox
 from operators import Context
 from operators.adaptive import OperatorPool
 from operators.binding import Operator
-from operators.errors import blame, require
+from operators.errors import UserError, blame
 from operators.registry import name_of
 from routine_ga.search.evaluator import Evaluator
 from routine_ga.search.individual import Individual, freeze
@@ -32,6 +32,7 @@ class Run:
         self.evaluator.start(settings.evaluations)
         self.crossovers = self._variation("crossover", toolbox.mate)
         self.mutations = self._variation("mutation", toolbox.mutate)
+        self._selection = name_of(getattr(toolbox.select, "func", toolbox.select))
         self._individuals: dict[bytes, Individual] = {}
 
     @property
@@ -53,16 +54,17 @@ class Run:
         known = self._individuals
         if len(known) > 10 * len(population):
             known.clear()
-        for routine in set(population.routines).difference(known):
-            known[routine] = Individual(routine)
-            known[routine].fitness.wvalues = (population.scores[population.routines.index(routine)],)
-        name = name_of(self.toolbox.select.func)
+        individuals = [
+            known.get(routine) or known.setdefault(routine, Individual(routine, (score,)))
+            for routine, score in zip(population.routines, population.scores, strict=True)
+        ]
         try:
-            chosen = self.toolbox.select(list(map(known.__getitem__, population.routines)), count)
+            chosen = self.toolbox.select(individuals, count)
             parents = Population(list(map(bytes, chosen)), [each.fitness.wvalues[0] for each in chosen])
         except Exception as error:
-            raise blame("selection", name, error) from error
-        require(len(parents) == count, f"The selection '{name}' returned {len(parents)} individuals, not {count}.")
+            raise blame("selection", self._selection, error) from error
+        if len(parents) != count:
+            raise UserError(f"The selection '{self._selection}' returned {len(parents)} individuals, not {count}.")
         return parents
 
     def _evaluator(self, evaluate: Operator) -> Evaluator:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
-from typing import Any, Literal
+from typing import Literal
 
 from operators.adaptive import OperatorPool
 from operators.binding import Operator
@@ -60,30 +60,32 @@ class Variation:
 
     def _breed(self, index: int, parents: list[bytes]) -> list[bytes]:
         operator, name = self.pool.operators[index], self.pool.names[index]
-        thaw: Callable[[bytes], Any] = bytearray
-        refreeze: Callable[[Any], bytes] = b"".__add__  # `bytes(...)` takes twice as long
         if not getattr(operator, "compact", False):
-            operator, thaw, refreeze = partial(self._call_on_lists, operator), Individual, freeze
+            operator = partial(self._call_on_lists, operator)
         try:
-            copies = [map(thaw, parents)] * self._arity
-            children = list(map(refreeze, chain.from_iterable(map(operator, *copies))))
+            # These lines are a third of a run, and adding to b"" is the quickest way back to bytes.
+            if self._arity == 1:
+                children = [b"" + child for (child,) in map(operator, map(bytearray, parents))]
+            else:
+                copies = map(bytearray, parents)
+                children = [b"" + child for pair in map(operator, copies, copies) for child in pair]
         except Exception as error:
             raise blame(self.kind, name, error) from error
         if len(children) != len(parents):
             raise UserError(f"The {self.kind} '{name}' must return a tuple of {self._arity}.")
         return children
 
-    def _call_on_lists(self, operator: Operator, *parents: Individual) -> Any:
+    def _call_on_lists(self, operator: Operator, *parents: bytearray) -> Sequence[bytes | bytearray]:
         try:
-            children = operator(*parents)
+            children = operator(*map(Individual, parents))
         except ValueError:
             # DEAP's own operators find no point to cut a single gene at.
             if min(map(len, parents)) == 1 and _is_from_deap(operator):
                 return parents
             raise
-        if not isinstance(children, tuple):
-            raise TypeError(f"it must return a tuple of {self._arity}, not {type(children).__name__}")
-        return children
+        if not isinstance(children, tuple) or len(children) != self._arity:
+            raise TypeError(f"it must return a tuple of {self._arity}, not {children!r:.60}")
+        return list(map(freeze, children))
 
 
 def _is_from_deap(operator: Operator) -> bool:
