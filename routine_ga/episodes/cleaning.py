@@ -38,6 +38,8 @@ def clean(rows: pd.DataFrame, by_location: bool = False) -> pd.DataFrame:
 
 
 def clean_and_count(rows: pd.DataFrame, by_location: bool = False) -> Cleaning:
+    if rows.empty:
+        return Cleaning(rows.assign(minutes=0.0)[list(COLUMNS)], *np.zeros((2, 0), dtype=bool))
     further = sorted(rows.columns.difference([*COLUMNS, *OFFSETS, UTC_OFFSET], sort=False), key="location".__ne__)
     texts = {name: Spellings.of(rows[name]) for name in ("person", "activity", *further)}
     labelled = [name for name in ("person", "activity", "location") if name in texts]
@@ -59,45 +61,54 @@ def clean_and_count(rows: pd.DataFrame, by_location: bool = False) -> Cleaning:
     apart = labelled if by_location else labelled[:2]
     first, last, longest = _merge(opens, closes, [texts[name].labels[owners] for name in apart])
     opens, closes, shown = opens[first], closes[last], owners[longest]
-    opening, closing = (
-        _offsets_at(moments, owners[piece], side, np.stack([starts, ends]), offsets, kept)
-        for side, (moments, piece) in enumerate([(opens, first), (closes, last)])
-    )
+    opening = closing = offsets[0, shown]
+    if offsets.any():
+        edges = np.stack([starts, ends])
+        opening = _offsets_at(opens, owners[first], 0, edges, offsets, kept)
+        closing = _offsets_at(closes, owners[last], 1, edges, offsets, kept)
     columns = {name: own.texts.take(own.spelling[shown]) for name, own in texts.items() if name not in labelled}
     columns |= {name: texts[name].commonest(kept, shown) for name in labelled}
-    episodes = pd.DataFrame(columns).assign(
-        start=(opens - shift[shown] + opening).view("datetime64[us]"),
-        end=(closes - shift[shown] + closing).view("datetime64[us]"),
-        minutes=(closes - opens) / _MINUTE,
-    )[[*COLUMNS, *further]]
+    times = {
+        "start": (opens - shift[shown] + opening).view("datetime64[us]"),
+        "end": (closes - shift[shown] + closing).view("datetime64[us]"),
+        "minutes": (closes - opens) / _MINUTE,
+    }
+    episodes = pd.DataFrame({**columns, **times}, copy=False)[[*COLUMNS, *further]]
     if (opening != closing).any() or ((np.diff(opening) != 0) & (np.diff(person[shown]) == 0)).any():
         episodes[UTC_OFFSET] = opening // _MINUTE
     return Cleaning(episodes, repeated, overlapping)
 
 
 def _offsets(rows: pd.DataFrame, person: Integers) -> Integers:
-    """Offsets of starts and of ends. A row with none is on the clock of the person's row before it, or else after."""
+    """Offsets of starts and of ends. A row with none is on the clock of the person's nearest time that has one."""
     if OFFSETS[0] not in rows or rows[list(OFFSETS)].isna().to_numpy().all():
         return np.zeros((2, len(rows)), dtype=np.int64)
     opening, closing = (pd.Series(rows[name].to_numpy("timedelta64[us]")) for name in OFFSETS)
     opening = opening.fillna(closing)
     if opening.hasnans:
-        order = np.lexsort((opening.isna(), rows["start"], person))
-        filled = opening[order].groupby(person[order]).ffill().groupby(person[order]).bfill()
-        opening = filled.sort_index().fillna(pd.Timedelta(0))
+        starts, ends = (
+            pd.DataFrame({"person": person, "time": rows[name].to_numpy("datetime64[us]"), "offset": offset})
+            for name, offset in (("start", opening), ("end", closing))
+        )
+        known = pd.concat([starts, ends]).dropna().sort_values(["time", "offset"])
+        unknown = starts.loc[opening.isna(), ["person", "time"]].sort_values("time")
+        nearest = pd.merge_asof(unknown, known, on="time", by="person", direction="nearest").set_axis(unknown.index)
+        opening = opening.fillna(nearest["offset"].fillna(pd.Timedelta(0)))
     return np.stack([own.to_numpy("timedelta64[us]") for own in (opening, closing.fillna(opening))]).view(np.int64)
 
 
 def _one_after_another(person: Integers, instants: Integers) -> Integers:
     """What to add to each row's times to lay all people end to end on one line, so that one pass serves them all."""
-    firsts = pd.Series(instants[0]).groupby(person).min().to_numpy()
-    lengths = pd.Series(instants[1]).groupby(person).max().to_numpy() - firsts + 1
+    firsts, lasts = np.full((2, person.max() + 1), [[instants.max()], [instants.min()]])
+    np.minimum.at(firsts, person, instants[0])
+    np.maximum.at(lasts, person, instants[1])
+    lengths = np.maximum(lasts - firsts, 0) + 1
     return np.asarray((lengths.cumsum() - lengths - firsts)[person])
 
 
 def _order(starts: Integers, keys: list[Integers]) -> Integers:
     """The rows by start. Only those that share one are sorted by the other keys too."""
-    order = starts.argsort(kind="stable")
+    order = np.arange(len(starts)) if (starts[1:] >= starts[:-1]).all() else starts.argsort()
     same = np.diff(starts[order]) == 0
     tied = np.flatnonzero(np.append(same, False) | np.append(False, same))[: len(order)]
     rows = order[tied]
@@ -111,7 +122,7 @@ def _merge(opens: Integers, closes: Integers, labels: list[Integers]) -> tuple[I
     new[1:] = np.logical_or.reduce([opens[1:] - closes[:-1] > MERGE_GAP, *(np.diff(own) != 0 for own in labels)])
     first, episode, lengths = np.flatnonzero(new), new.cumsum() - 1, closes - opens
     longest = np.flatnonzero(lengths == np.maximum.reduceat(lengths, first)[episode])
-    return first, np.flatnonzero(np.roll(new, -1)), longest[longest.searchsorted(first)]
+    return first, np.flatnonzero(np.roll(new, -1)), longest[np.diff(episode[longest], prepend=-1) > 0]
 
 
 def _offsets_at(
@@ -120,7 +131,7 @@ def _offsets_at(
     """The offset at each moment: the row's own at its start (side 0) or end (1), else that of the row that cut it."""
     found: Integers = offsets[side, rows]
     cut = moments != edges[side, rows]
-    if cut.any() and offsets.any():
+    if cut.any():
         others = kept[edges[1 - side, kept].argsort(kind="stable")]
         found[cut] = offsets[1 - side, others[edges[1 - side, others].searchsorted(moments[cut])]]
     return found

@@ -1,6 +1,7 @@
 """Labels that differ only in letter case or outer spaces are one label."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -20,11 +21,14 @@ class Spellings:
 
     @classmethod
     def of(cls, column: pd.Series) -> "Spellings":
-        codes, values = pd.factorize(column, use_na_sentinel=False)
+        if isinstance(column.dtype, pd.CategoricalDtype) and not column.hasnans:
+            codes, values = column.cat.codes.to_numpy(), column.cat.categories
+        else:
+            codes, values = pd.factorize(column, use_na_sentinel=False)
         places, texts = pd.factorize(pd.Index(values).astype("str").fillna("").str.strip(), sort=True)
         return cls(texts, places[codes], pd.factorize(texts.str.casefold(), sort=True)[0])
 
-    @property
+    @cached_property
     def labels(self) -> NDArray[np.intp]:
         return self.label[self.spelling]
 

@@ -52,6 +52,8 @@ class Account:
         details = [*self.remarks, *(f"line {line} skipped: {reason}" for line, reason in shown)]
         rest = totals - Counter(reason for _, reason in shown)
         details += [f"{count:,} more skipped: {reason}" for reason, count in rest.items()]
+        if self.overlapping > max(self.rows / 3, SHOWN_LINES):
+            details.append("many rows overlap; if they are about several people, add --columns person=NAME")
         summary = (
             f"{self.name}: {counted(self.rows, 'row')} read, {totals.total():,} skipped, "
             f"{counted(self.repeated, 'duplicate')}, {counted(self.overlapping, 'overlap')} resolved"

@@ -9,7 +9,7 @@ from routine_ga.reading.names import HEADINGS
 from routine_ga.reading.tables import Table
 
 _DATED = re.compile(r"^[ \t]*\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ \t,T]+\d\d?:\d\d", re.MULTILINE)
-_MARKER = re.compile(r'[ \t,]+(begin|end)[ \t,]*$|="(begin|end)"[ \t,]*$', re.MULTILINE | re.IGNORECASE)
+_MARKER = re.compile(r'(?:[\s,]+(begin|end)|="(begin|end)")[\s,]*$', re.IGNORECASE)
 _HEAD = 20_000
 
 

@@ -34,8 +34,9 @@ def find_roles(table: Table, chosen: Mapping[str, str]) -> Roles:
 
     if not roles and tuple(table.rows.columns[: len(COLUMNS)]) == COLUMNS:
         # Episodes that were read before: whatever follows is context, even under a name such as `date`.
-        roles = {name: name for name in (*COLUMNS, "location", UTC_OFFSET) if name in table.rows}
-        return roles
+        return {name: name for name in (*COLUMNS, "location", UTC_OFFSET) if name in table.rows}
+    if "minutes" in table.rows:
+        fill(UTC_OFFSET, [UTC_OFFSET])
     fill("start", names.START)
     fill("end", (*names.END, "timetimestamp") if "start" in roles else names.END)
     fill("start", (*names.MOMENT, *names.DATE))
@@ -49,6 +50,8 @@ def find_roles(table: Table, chosen: Mapping[str, str]) -> Roles:
         fill("marker", [name for name in names.MARKER if _holds_markers(table, name)])
         fill("entity", names.ENTITY)
     fill("activity", names.ACTIVITY)
+    if table.find("all day event"):  # a calendar, whose subject is no person
+        fill("activity", ["subject"])
     fill("person", names.PERSON)
     if not table.find("project") and "activity" in roles:
         fill("person", names.MAYBE_PERSON)
@@ -66,7 +69,7 @@ def has_ends(roles: Roles) -> bool:
 
 
 def others(table: Table, roles: Roles) -> list[str]:
-    return [heading for heading in table.rows if heading not in roles.values() and isinstance(heading, str)]
+    return [heading for heading in table.rows if heading not in roles.values()]
 
 
 def _chosen_roles(table: Table, chosen: Mapping[str, str]) -> Roles:
@@ -92,7 +95,7 @@ def _check(table: Table, roles: Roles) -> None:
     if not has_ends(roles) and "marker" not in roles and "entity" not in roles:
         for heading in others(table, roles):
             require(
-                not _holds_times(table.rows[heading]),
+                heading_key(heading) in (*names.DATE, "lastupdated") or not _holds_times(table.rows[heading]),
                 f"{table.name} has no column known as end, but '{heading}' holds times. "
                 f"Add --columns 'end={heading}' or 'duration={heading}', or remove that column.",
             )

@@ -12,9 +12,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from operators.errors import UserError, require
-from routine_ga.reading.headers import CLOCK, SEARCHED_ROWS, distinct_headings, find_header
+from routine_ga.reading.headers import CLOCK, SEARCHED_ROWS, count_names, distinct_headings, find_header, heading_key
 
 MAX_COLUMNS = 2000
+MAX_ROW_BYTES = 1 << 20
 _HEAD = 500_000
 """Characters in which to look for the header."""
 
@@ -32,30 +33,35 @@ class Dialect:
     above: tuple[str, ...]
     """The lines above the header."""
 
-    def body(self, text: str) -> str:
-        return "".join(text.split("\n", len(self.above) + 1)[len(self.above) + 1 :])
-
 
 def find_dialect(text: str, names: Collection[str], name: str) -> Dialect:
     """The way of splitting under which a line holds most of `names`."""
     lines = text[:_HEAD].split("\n")[:SEARCHED_ROWS]
     splits = {delimiter: [_cells(line, delimiter) for line in lines] for delimiter in ",;\t|"}
-    splits["  "] = [_SPACES.split(line.strip()) for line in lines]
-    splits[" "] = [[] if re.search(r"[,;\t|]", line) else line.split() for line in lines]
+    splits[" "] = [_spaced_cells(line, names) for line in lines]
     found = {delimiter: find_header(rows, names) for delimiter, rows in splits.items()}
     # Any sentence has many cells between spaces, so width counts for true delimiters alone.
-    delimiter = max(found, key=lambda each: (found[each][1][0], 0 if " " in each else found[each][1][1]))
+    delimiter = max(found, key=lambda each: (found[each][1][0], 0 if each == " " else found[each][1][1]))
     place = found[delimiter][0]
     header, *rows = splits[delimiter][place:]
     require(len(header) <= MAX_COLUMNS, f"{name} has more than the limit of {MAX_COLUMNS} columns. Remove some.")
-    padding = _SPACES if " " in delimiter else _TABS if delimiter == "\t" and _is_padded(header, rows) else None
+    padding = _SPACES if delimiter == " " else _TABS if delimiter == "\t" and _is_padded(header, rows) else None
     if padding:
         delimiter, header = "\t", [cell.strip('"') for cell in header if cell.strip()]
-    return Dialect(delimiter, padding, distinct_headings(header), tuple(lines[:place]))
+    return Dialect(delimiter, padding, distinct_headings(header or [""]), tuple(lines[:place]))
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True), [])
+
+
+def _spaced_cells(line: str, names: Collection[str]) -> list[str]:
+    """One space parts two headings (end activity), but not the words of one (end time)."""
+    cells: list[str] = []
+    for cell in _SPACES.split(line.strip()):
+        several = heading_key(cell) not in names and count_names(cell.split(), names) > 1
+        cells += cell.split() if several and not re.search(r"[,;|]", cell) else [cell]
+    return cells
 
 
 def _is_padded(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
@@ -65,47 +71,65 @@ def _is_padded(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
         return [place for place, cell in enumerate(row) if cell.strip()]
 
     named = filled(header)
-    return bool(named) and named[0] == 0 and any(len(own) == len(named) and own != named for own in map(filled, rows))
+    timed = (filled(row) for row in rows if any(map(CLOCK.search, row)))
+    return bool(named) and named[0] == 0 and any(len(own) == len(named) and own != named for own in timed)
 
 
 def split(text: str, dialect: Dialect, first_line: int, name: str) -> tuple[pd.DataFrame, list[int], int]:
-    """The rows by line number, the lines that have more values than the header, and the next line's number."""
+    """The rows by line number, the lines that have more values than the header, and the next line's number.
+
+    Text that begins on line 1 still holds the header.
+    """
     if dialect.padding:
         text = "\n".join(dialect.padding.sub("\t", line.strip()) for line in text.split("\n"))
     quoted, width = '"' in text, len(dialect.headings)
     if quoted:
         text = text.replace(f'{dialect.delimiter} "', f'{dialect.delimiter}"')
-    uneven: dict[int, list[str]] = {}
-
-    def keep(row: pa.csv.InvalidRow) -> str:
-        uneven[row.number - 1] = _cells(row.text, dialect.delimiter) if len(row.text) < _HEAD else []
-        extra_lines[row.number - 1] = _inner_lines(row.text, dialect, first_line + row.number - 1, name)
-        return "skip"
-
-    extra_lines: dict[int, int] = {}
-    data = text.encode() or b"\n"
-    cells = pa.csv.read_csv(
-        pa.BufferReader(data),
-        pa.csv.ReadOptions(column_names=dialect.headings, use_threads=False, block_size=len(data) + 1),
-        pa.csv.ParseOptions(
-            delimiter=dialect.delimiter, newlines_in_values=quoted, ignore_empty_lines=False, invalid_row_handler=keep
-        ),
-        pa.csv.ConvertOptions(column_types=dict.fromkeys(dialect.headings, pa.large_string()), check_utf8=False),
-    )
+    data, offset = text.encode(), 0
+    while first_line <= len(dialect.above) + 1:
+        offset, first_line = data.find(b"\n", offset) + 1 or len(data), first_line + 1
+    cells, uneven = _parse(memoryview(data)[offset:] or b"\n", dialect, quoted, name)
     count = len(cells) + len(uneven)
     places = np.delete(np.arange(count), list(uneven))
     heights = np.ones(count, dtype=np.int64)
     for column in cells.columns if quoted else ():
         for row in np.flatnonzero(pc.match_substring(column, "\n")):
             heights[places[row]] += _inner_lines(column[row].as_py(), dialect, first_line + places[row], name)
-    heights[list(extra_lines)] += np.fromiter(extra_lines.values(), np.int64)
+    for place, row_text in uneven.items() if quoted else ():
+        heights[place] += _inner_lines(row_text, dialect, first_line + place, name)
     lines = first_line + heights.cumsum() - heights
     rows: pd.DataFrame = cells.to_pandas().set_axis(lines[places])
-    if uneven:
-        fitted = [(row + [""] * width)[:width] for row in uneven.values()]
-        rows = pd.concat([rows, pd.DataFrame(fitted, lines[list(uneven)], rows.columns, dtype="str")]).sort_index()
-    too_long = [int(lines[place]) for place, row in uneven.items() if "".join(row[width:]).strip()]
+    values = {int(lines[place]): _cells(row_text, dialect.delimiter) for place, row_text in uneven.items()}
+    if values:
+        fitted = [[cell.strip() for cell in (row + [""] * width)[:width]] for row in values.values()]
+        rows = pd.concat([rows, pd.DataFrame(fitted, list(values), rows.columns, dtype="str")]).sort_index()
+    too_long = [line for line, row in values.items() if "".join(row[width:]).strip()]
     return rows, too_long, first_line + int(heights.sum())
+
+
+def _parse(data: memoryview | bytes, dialect: Dialect, quoted: bool, name: str) -> tuple[pa.Table, dict[int, str]]:
+    """The rows with as many cells as the header, less outer spaces; and the text of the others by their place."""
+    uneven: dict[int, str] = {}
+
+    def set_aside(row: pa.csv.InvalidRow) -> str:
+        uneven[row.number - 1] = row.text
+        return "skip"
+
+    try:
+        cells = pa.csv.read_csv(
+            pa.BufferReader(pa.py_buffer(data)),
+            pa.csv.ReadOptions(column_names=dialect.headings, use_threads=False, block_size=MAX_ROW_BYTES),
+            pa.csv.ParseOptions(
+                delimiter=dialect.delimiter,
+                newlines_in_values=quoted,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            pa.csv.ConvertOptions(column_types=dict.fromkeys(dialect.headings, pa.large_string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid as error:
+        raise UserError(f'{name} has a row of over a megabyte. Look for a quote (") that never closes.') from error
+    return pa.table([pc.ascii_trim_whitespace(column) for column in cells.columns], dialect.headings), uneven
 
 
 def _inner_lines(cell: str, dialect: Dialect, line: int, name: str) -> int:

@@ -90,7 +90,8 @@ def _in_order(
         series = series * len(rows) + Spellings.of(rows[name]).labels
     instants = Times(rows["start"].to_numpy(), rows["start_offset"].to_numpy()).instants.view(np.int64)
     keys = np.stack([values, instants, series])
-    order = np.lexsort(keys)
+    # Of rows that differ only in spelling or context, the alphabet picks one, so that their order in the file does not.
+    order = np.lexsort([*(Spellings.of(rows[name]).spelling for name in rows.select_dtypes("category")), *keys])
     order = order[np.diff(keys[:, order], prepend=-1).any(axis=0)]
     account.repeated += len(rows) - len(order)
     return order, series[order], instants[order]

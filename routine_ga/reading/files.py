@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from operators.errors import UserError, require
 
@@ -38,16 +38,19 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
     return data
 
 
-def find_encoding(data: bytes, name: str) -> str:
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False).best()
+def _recognise(data: bytes, name: str) -> CharsetMatch:
+    # A log is not prose, so how messy its text looks decides nothing: Windows-1252 is for bytes that are nothing else.
+    fits = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False)
+    match = min(fits, key=lambda fit: fit.encoding == "cp1252", default=None)
     if match is None or (match.encoding != "utf_16" and b"\0" in data[:1000]):
         raise UserError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
-    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    return match
 
 
 def decode(data: bytes, name: str) -> str:
     """The text, with every kind of line end as a line feed."""
-    return io.TextIOWrapper(io.BytesIO(data), find_encoding(data, name)).read()
+    text = str(_recognise(data, name)).removeprefix("\N{BYTE ORDER MARK}")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def read_blocks(path: Path, max_bytes: int, block_size: int) -> Iterator[str]:
@@ -57,7 +60,8 @@ def read_blocks(path: Path, max_bytes: int, block_size: int) -> Iterator[str]:
         if (cut := head.rfind(b"\n")) > 0 and file.read(1):
             head = head[: cut + cut % 2]  # between two characters, in UTF-16 too
         file.seek(0)
-        with io.TextIOWrapper(file, find_encoding(head, path.name)) as text:
+        encoding = _recognise(head, path.name).encoding
+        with io.TextIOWrapper(file, "utf_8_sig" if encoding == "utf_8" else encoding) as text:
             while block := text.read(block_size) + text.readline(block_size):
                 inside_quotes = '"' in block and block.count('"') % 2 == 1
                 rest: list[str] = []

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 SEARCHED_ROWS = 500
 ENOUGH_NAMES = 3
-"""The first row with this many known names is the header, whatever a summary further down holds."""
+"""The first row made mostly of this many known names is the header, whatever a summary further down holds."""
 
 FORMULA_GUARD = r"^'([=+\-@])"
 """The apostrophe that keeps a spreadsheet from running a cell, and what follows it."""
@@ -31,7 +31,7 @@ def find_header(rows: Sequence[Sequence[str]], names: Collection[str]) -> tuple[
     for place, row in enumerate(rows[:SEARCHED_ROWS]):
         width = sum(bool(cell.strip()) for cell in row)
         own = (count_names(row, names) if width > 1 else 0, width)
-        if own[0] >= ENOUGH_NAMES:
+        if own[0] >= ENOUGH_NAMES and own[0] > width / 2:
             return place, own
         if own > merit:
             best, merit = place, own

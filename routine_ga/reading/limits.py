@@ -3,7 +3,7 @@
 Rows here are those of all tables together, indexed by the table's number and the line.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -25,8 +25,9 @@ _PEOPLE_APART = 10**7
 """More days than lie between any two dates, so that person and day make one number."""
 
 
-def without_mistyped_dates(rows: pd.DataFrame, accounts: Sequence[Account]) -> pd.DataFrame:
-    starts, ends = _days(rows)
+def screen_dates(rows: pd.DataFrame, accounts: Sequence[Account]) -> pd.DataFrame:
+    """The rows less those with a mistyped date. What is left must lie within the limits."""
+    starts, ends = _days(rows, "start"), _days(rows, "end")
     days, counts = np.unique(starts, return_counts=True)
     lengths = ends - starts
     overlong = lengths > LONGEST_DAYS
@@ -39,51 +40,61 @@ def without_mistyped_dates(rows: pd.DataFrame, accounts: Sequence[Account]) -> p
     ):
         for source, line in rows.index[mask]:
             accounts[source].skip([line], reason)
-    return rows[~(overlong | stray)] if (overlong | stray).any() else rows
+    if (mistyped := overlong | stray).any():
+        rows, starts = rows[~mistyped], starts[~mistyped]
+        days = np.unique(starts)
+
+    def whereabouts(day: int) -> str:
+        place = int((starts == day).argmax())
+        source, line = rows.index[place]
+        return f"{accounts[source].name} line {line} ({rows['start'].iloc[place].date()})"
+
+    _check_span(days, whereabouts)
+    return rows
 
 
-def check_rows(rows: pd.DataFrame, accounts: Sequence[Account]) -> None:
+def check_labels(rows: pd.DataFrame) -> None:
     people, labels = Spellings.of(rows["person"]), Spellings.of(rows["activity"])
-    kinds = np.bincount(pd.unique(people.labels * len(labels.texts) + labels.labels) // len(labels.texts))
-    require(
-        kinds.max() <= MAX_ACTIVITIES,
-        f"{people.texts[people.label == kinds.argmax()][0]} has {kinds.max():,} different activities, and the limit is "
-        f"{MAX_ACTIVITIES}. Name the right column with --columns activity=NAME, or merge labels with --labels.",
-    )
-    days, places = np.unique(_days(rows)[0], return_index=True)
-    firsts = np.flatnonzero(np.diff(days // _PEOPLE_APART, prepend=-1))
-    lasts = np.append(firsts[1:], len(days)) - 1
-    neighbours = np.setdiff1d(np.arange(len(days)), lasts)
-    for early, late, years in ((neighbours, neighbours + 1, MAX_SILENT_YEARS), (firsts, lasts, MAX_YEARS)):
-        for pair in np.column_stack([early, late])[days[late] - days[early] > years * _YEAR][:1]:
-            first, last = (
-                f"{accounts[source].name} line {line} ({start.date()})"
-                for (source, line), start in zip(
-                    rows.index[places[pair]], rows["start"].iloc[places[pair]], strict=True
-                )
+    if (count := len(labels.texts)) > MAX_ACTIVITIES:
+        kinds = np.bincount(pd.unique(people.labels * count + labels.labels) // count)
+        require(
+            kinds.max() <= MAX_ACTIVITIES,
+            f"{people.texts[people.label == kinds.argmax()][0]} has {kinds.max():,} different activities, and the "
+            f"limit is {MAX_ACTIVITIES}. Name the right column with --columns activity=NAME, or merge with --labels.",
+        )
+
+
+def check_episodes(episodes: pd.DataFrame) -> None:
+    """Episodes are in order, so a day is over the limit if one shares it with the one that many places on."""
+    dates = episodes["start"].to_numpy().astype("datetime64[D]")
+    places = np.flatnonzero(dates[MAX_EPISODES_A_DAY:] == dates[:-MAX_EPISODES_A_DAY])
+    people = episodes["person"].array
+    for place in places[people[places] == people[places + MAX_EPISODES_A_DAY]][:1]:
+        raise UserError(
+            f"{people[place]} has more than the limit of {MAX_EPISODES_A_DAY:,} episodes on {dates[place]}. "
+            "Give activities, not sensor events, or add --columns person=NAME."
+        )
+
+
+def _check_span(days: np.ndarray, whereabouts: Callable[[int], str]) -> None:
+    people = days // _PEOPLE_APART
+    first, last = np.diff(people, prepend=-1) != 0, np.diff(people, append=-1) != 0
+    for early, late, years in ((days[~last], days[~first], MAX_SILENT_YEARS), (days[first], days[last], MAX_YEARS)):
+        for place in np.flatnonzero(late - early > years * _YEAR)[:1]:
+            raise UserError(
+                f"{whereabouts(early[place])} and {whereabouts(late[place])} are more than the limit of {years} years "
+                "apart. Check the years."
             )
-            raise UserError(f"{first} and {last} are over the limit of {years} years apart. Check the years.")
     require(
-        (days[lasts] - days[firsts]).sum() <= MAX_DAYS,
+        (days[last] - days[first]).sum() <= MAX_DAYS,
         f"All people together span more than the limit of {MAX_DAYS:,} days. Read fewer at a time.",
     )
 
 
-def check_episodes(episodes: pd.DataFrame) -> None:
-    _, places, counts = np.unique(_days(episodes)[0], return_index=True, return_counts=True)
-    busiest = episodes.iloc[places[counts.argmax()]]
-    require(
-        counts.max() <= MAX_EPISODES_A_DAY,
-        f"{busiest['person']} has {counts.max():,} episodes on {busiest['start'].date()}, and the limit is "
-        f"{MAX_EPISODES_A_DAY:,} a day. Give activities, not sensor events, or add --columns person=NAME.",
-    )
-
-
-def _days(rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """A number for the person and date of each start, and of each end."""
+def _days(rows: pd.DataFrame, column: str) -> np.ndarray:
+    """One number for each row's person and date."""
     person = Spellings.of(rows["person"]).labels * _PEOPLE_APART + _PEOPLE_APART // 2
-    starts, ends = (rows[name].to_numpy().astype("datetime64[D]").view(np.int64) + person for name in ("start", "end"))
-    return starts, ends
+    return rows[column].to_numpy().astype("datetime64[D]").view(np.int64) + person
 
 
 def _stray_days(days: np.ndarray, counts: np.ndarray) -> np.ndarray:

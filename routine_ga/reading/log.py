@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from routine_ga.episodes.cleaning import COLUMNS, UTC_OFFSET, clean_and_count
 from routine_ga.reading.account import Account
 from routine_ga.reading.columns import NoLogError, find_roles
 from routine_ga.reading.labels import read_mapping, rename
-from routine_ga.reading.limits import check_episodes, check_rows, without_mistyped_dates
+from routine_ga.reading.limits import check_episodes, check_labels, screen_dates
 from routine_ga.reading.names import HEADINGS
 from routine_ga.reading.rows import no_usable_row, read_rows
 from routine_ga.reading.settings import ReadSettings
@@ -54,10 +54,10 @@ def read_log(source: Source | Sequence[Source], settings: ReadSettings | None = 
         parts = _relabelled(parts, mapping, notes)
 
     accounts = [account for _, account in parts]
-    rows = without_mistyped_dates(pd.concat([own for own, _ in parts], keys=range(len(parts))), accounts)
+    rows = screen_dates(pd.concat([own for own, _ in parts], keys=range(len(parts))), accounts)
     if rows.empty:
         raise no_usable_row(accounts[0])
-    check_rows(rows, accounts)
+    check_labels(rows)
     cleaning = clean_and_count(rows, settings.by_location)
     check_episodes(cleaning.episodes)
     sources = rows.index.get_level_values(0)
@@ -86,15 +86,19 @@ def _read_input(source: Input, settings: ReadSettings, notes: list[str]) -> list
             sheets[table.sheet] = rows, account
     if not sheets:
         raise next(iter(faults.values()))
-    notes += [f"{source.name}, sheet {sheet}: passed over, as it holds no log" for sheet in faults]
+    notes += [f"{source.name}, sheet {sheet}: passed over, as it is hidden or has no usable row" for sheet in faults]
 
-    # Sheets that follow one another are one person's months; sheets that cover the same days are people.
-    periods = sorted((rows["start"].min(), rows["start"].max()) for rows, _ in sheets.values())
-    side_by_side = any(later[0] <= earlier[1] for earlier, later in pairwise(periods))
+    side_by_side = _share_days([rows for rows, _ in sheets.values()])
     for sheet, (rows, _) in sheets.items():
         person = settings.person or source.person
         rows["person"] = rename(rows["person"], {"": str(sheet if side_by_side else person)})
     return list(sheets.values())
+
+
+def _share_days(sheets: list[pd.DataFrame]) -> bool:
+    """Sheets that follow one another are one person's months; sheets with mostly the same dates are people."""
+    dates = [set(rows["start"].dt.normalize().unique()) for rows in sheets] if len(sheets) > 1 else []
+    return any(len(one & other) > min(len(one), len(other)) / 2 for one, other in combinations(dates, 2))
 
 
 def _one_person(parts: list[Part], person: str) -> list[Part]:

@@ -5,16 +5,20 @@ def _keys(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
-START = _keys(
+def _time_keys(text: str) -> tuple[str, ...]:
+    return tuple(key + clock for clock in ("", "local", "utc") for key in _keys(text))
+
+
+START = _time_keys(
     "start starttime startdatetime starttimestamp startedat startat started starts begin begintime beginning from "
     "fromtime timefrom timestart onset beginn anfang von startzeit inicio horainicio desde debut inizio starttijd van"
 )
-END = _keys(
+END = _time_keys(
     "end endtime enddatetime endtimestamp endedat endat ended ends stop stoptime stoppedat finish finishtime finished "
     "finishedat to totime timeto timeend until till completetimestamp ende bis endzeit fin horafin hasta fine fim "
     "eind einde eindtijd tot"
 )
-MOMENT = _keys("lastchanged timetimestamp timestamp datetime time lastupdated uhrzeit zeit hora heure ora tijd")
+MOMENT = _time_keys("lastchanged timetimestamp timestamp datetime time lastupdated uhrzeit zeit hora heure ora tijd")
 DATE = _keys("startdate begindate datestart fromdate date startdatum datum fecha data day")
 END_DATE = _keys("enddate stopdate finishdate dateend todate enddatum")
 
@@ -46,7 +50,7 @@ LAST_RESORT = (*LOCATION, *_keys("name title status value code id"))
 _PEOPLE = _keys("person resident participant subject patient user occupant")
 PERSON = (
     *(who + ending for who in _PEOPLE for ending in ("", "id", "name")),
-    *_keys("member bewohner persona residente personne bewoner orgresource"),
+    *_keys("member bewohner persona residente personne bewoner"),
 )
 MAYBE_PERSON = _keys("client clientid name")
 """A person in a care log, but not in a time tracker."""

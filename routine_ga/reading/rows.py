@@ -21,7 +21,9 @@ _RESERVED = tuple(dict.fromkeys((*COLUMNS, *OFFSETS, UTC_OFFSET, *_TEXT_ROLES)))
 def read_rows(table: Table, roles: Roles, settings: ReadSettings, account: Account) -> pd.DataFrame:
     """Indexed by line. The person is "" throughout if the table names nobody."""
     table, roles = split_ranges(table, roles)
-    if renamed := [f"{role} is '{heading}'" for role, heading in roles.items() if heading.lower() != role]:
+    if renamed := [
+        f"{role} is '{heading}'" for role, heading in roles.items() if heading.lower() != role and role != UTC_OFFSET
+    ]:
         account.remarks.append(", ".join(renamed))
     cells = account.without(
         table.rows, table.rows.index.isin(table.too_long), "more values than the header has columns"
@@ -48,13 +50,13 @@ def read_rows(table: Table, roles: Roles, settings: ReadSettings, account: Accou
     elif len(rows):
         account.remarks.append("no column of ends or durations, so each row lasts until the next")
         rows = follow_states(sort_entities(rows, account) if "entity" in roles else rows, account)
-    rows = account.without(rows, elapsed(rows) < pd.Timedelta(0), "ends before it starts")
-    rows = account.without(rows, elapsed(rows) == pd.Timedelta(0), "no length")
+    elapsed = rows["end"] - rows["start"]
+    if rows["start_offset"].notna().any():
+        elapsed -= (rows["end_offset"] - rows["start_offset"]).fillna(pd.Timedelta(0))
+    account.skip(rows.index[elapsed == pd.Timedelta(0)], "no length")
+    account.skip(rows.index[elapsed < pd.Timedelta(0)], "ends before it starts")
+    rows = rows if (lasting := (elapsed > pd.Timedelta(0)).to_numpy()).all() else rows[lasting]
     return rows.drop(columns=["marker", "entity"], errors="ignore")
-
-
-def elapsed(rows: pd.DataFrame) -> pd.Series:
-    return rows["end"] - rows["start"] - (rows["end_offset"] - rows["start_offset"]).fillna(pd.Timedelta(0))
 
 
 def no_usable_row(account: Account) -> UserError:

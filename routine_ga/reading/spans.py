@@ -40,11 +40,11 @@ def read_spans(
     if dates is not None and "end" in roles:
         dates = pd.concat([dates, cells[roles["end_date"]] if "end_date" in roles else dates])
     # Both columns in one call, since one date in either settles the order of day and month for all.
-    written = read_written(pd.concat(columns), account.name, zone, settings.dayfirst, dates)
+    written = read_written(pd.concat(columns).rename(roles["start"]), account.name, zone, settings.dayfirst, dates)
     opens, opening = written.moments[:count], written.offset[:count]
     if "end" in roles:
         closes, closing, clock = written.moments[count:], written.offset[count:], written.clock[count:]
-        if dates is None:
+        if dates is None and not np.isnat(clock).all():
             closes = np.where(np.isnat(clock), closes, opens.astype("datetime64[D]") + clock)
         undated = ~np.isnat(clock) & ("end_date" not in roles)
     else:

@@ -35,6 +35,7 @@ _REWRITES = (
     (r"[\x{a0}\x{202f}]", " "),
     (r"^(\d{8})[t _]?(\d\d)(\d\d)(\d\d)", r"\1 \2:\3:\4"),
     (r"^(\d{8})[t _]?(\d\d)(\d\d)\b", r"\1 \2:\3"),
+    (r"^(\d\d?)(\d\d)$", r"\1:\2"),
     (r"^([a-z ]+\d\d?) (\d\d:\d\d:\d\d) (\d{4})$", r"\1 \3 \2"),
 )
 
@@ -51,7 +52,7 @@ class Stamps:
     """Elsewhere, the time since midnight."""
     offset: Spans
     utc: NDArray[np.bool_]
-    """The cell names UTC or is an epoch number, so says nothing of the person's own clock."""
+    """The cell or its heading names UTC, or it is an epoch number: it says nothing of the person's own clock."""
 
 
 def take_apart(column: pd.Series) -> Stamps:
@@ -84,6 +85,8 @@ def take_apart(column: pd.Series) -> Stamps:
             rest = rest[unread]
             written, clock[rest], offset[rest], utc[rest] = _from_text(texts.filter(unread))
             codes[rest], dates = pd.factorize(written.where(written != ""))
+    if re.search(r"(?<![a-z])(utc|gmt)(?![a-z]|\s*[+-])", str(column.name).lower()):
+        utc |= np.isnat(offset)
     offset[utc] = 0
     return Stamps(whole, pd.Categorical.from_codes(codes, dates), clock, offset, utc)
 
@@ -118,9 +121,9 @@ def _from_numbers(numbers: NDArray[np.float64]) -> tuple[Moments, Spans, NDArray
     whole = np.datetime64(0, "us") + from_seconds(seconds)
     days = (numbers >= _SPREADSHEET_DAYS[0]) & (numbers < _SPREADSHEET_DAYS[1])
     whole[days] = SPREADSHEET_ZERO + from_seconds(np.round(numbers[days] * 86_400))
-    # 0.30 is half past midnight where clocks are dotted; a fraction of a day that is a whole minute is seldom as short.
+    # Beside 7.10 or 0710, the cells 0.30 and 0000 are clock times too, and not fractions of a day.
     clock = np.full(len(numbers), NO_SPAN)
-    if not ((numbers > 1) & (numbers <= 24)).any():
+    if not ((numbers > 1) & (numbers <= 2400)).any():
         fractions = (numbers >= 0) & (numbers <= 1)
         clock[fractions] = from_seconds(np.round(numbers[fractions] * 86_400))
     return whole, clock, ~np.isnan(seconds)

@@ -13,6 +13,7 @@ file. CSV, TSV, padded text (all also gzipped), workbooks and Parquet are told a
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -44,8 +45,11 @@ class Table:
 
     def find(self, *names: str) -> str | None:
         """The heading of the first of `names` that the table has, whatever its case, spaces and punctuation."""
-        keys = {heading_key(heading): heading for heading in reversed(self.rows.columns)}
-        return next((keys[key] for key in map(heading_key, names) if key in keys), None)
+        return next((self._headings[key] for key in map(heading_key, names) if key in self._headings), None)
+
+    @cached_property
+    def _headings(self) -> dict[str, str]:
+        return {heading_key(heading): heading for heading in reversed(self.rows.columns)}
 
 
 def read_tables(path: Path, names: Collection[str], max_bytes: int) -> list[Table]:
@@ -126,7 +130,7 @@ def _parquet(source: object, name: str, max_bytes: int) -> Iterator["pa.parquet.
 def _text_tables(blocks: Iterator[str], name: str, names: Collection[str]) -> Iterator[Table]:
     text: str | None = next(blocks, "")
     dialect = find_dialect(text or "", set(map(heading_key, names)), name)
-    text, line = dialect.body(text or ""), len(dialect.above) + 2
+    line = 1
     while text is not None:
         rows, too_long, line = split(text, dialect, line, name)
         yield Table(name, _filled(rows), dialect.above, too_long)
@@ -141,9 +145,9 @@ def _sheet_table(cells: list[list[str]], keys: Collection[str], name: str, sheet
 
 
 def _filled(rows: pd.DataFrame) -> pd.DataFrame:
-    """The rows without outer spaces, less those that hold nothing but a rule."""
-    rows = pd.DataFrame({heading: cells.str.strip() for heading, cells in rows.items()}, rows.index)
+    """The rows less those that hold nothing, or nothing but a rule."""
     empty = np.arange(len(rows))
     for _, cells in rows.items():
-        empty = empty[(cells.iloc[empty] if len(empty) < len(rows) else cells).str.strip("-=_:+ ") == ""]
+        left = cells.iloc[empty] if len(empty) < len(rows) else cells
+        empty = empty[left.str.fullmatch("[-=_:+ ]*")]
     return rows.drop(rows.index[empty]) if len(empty) else rows

@@ -89,7 +89,9 @@ def read_written(
             f"{name} line {lines[text]}: in {text} the day or the month may come first, and no other date tells. "
             "Add --dayfirst or --monthfirst."
         )
-    moments = np.where(np.isnat(stamps.whole), _midnights(stamps, bool(order)) + stamps.clock, stamps.whole)
+    moments = stamps.whole
+    if len(stamps.date.categories):
+        moments = np.where(np.isnat(moments), _midnights(stamps, bool(order)) + stamps.clock, moments)
     # A spreadsheet keeps a bare clock time on its day zero, and 24:00 on the next; that is the first of 1900.
     bare = (moments >= SPREADSHEET_ZERO) & (moments < SPREADSHEET_ZERO + 3 * DAY)
     dated = ~bare & (~np.isnat(stamps.whole) | (stamps.date.codes >= 0))

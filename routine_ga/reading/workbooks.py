@@ -23,15 +23,16 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_sheets(data: bytes, name: str, max_bytes: int) -> Iterator[tuple[str, list[list[str]]]]:
-    """Each visible sheet's name and rows, from row 1. A merged cell stands in each row that it covers."""
+    """Each sheet's name and rows, from row 1; a hidden one is blank. A merged cell stands in each of its rows."""
     try:
         if data.startswith(b"PK"):
             _check_limits(data, name, max_bytes)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in book.sheets_metadata:
             if about.visible != SheetVisibleEnum.Visible:
+                yield about.name, [[""]]
                 continue
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=not name.lower().endswith(".ods"))
             rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
             for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
                 for row in rows[top + 1 : bottom + 1]:
@@ -68,4 +69,4 @@ def _text(cell: object) -> str:
             return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
         case datetime.date() if not isinstance(cell, datetime.datetime):
             return f"{cell} 00:00:00"  # a workbook does not tell a date from its midnight
-    return str(cell)
+    return str(cell).strip()
