@@ -48,11 +48,8 @@ class Standing:
 
 def rank_people(analysis: Analysis) -> list[Standing]:
     """By level, then by how close to the end of the log the latest finding is."""
-    ends = _log_ends(analysis.people)
-    pairs = [
-        (_standing(result, end, analysis.settings.alert_rate), end)
-        for result, end in zip(analysis.people, ends, strict=True)
-    ]
+    ends, rate = _log_ends(analysis.people), analysis.settings.alert_rate
+    pairs = [(_standing(result, end, rate), end) for result, end in zip(analysis.people, ends, strict=True)]
     pairs.sort(key=lambda pair: (pair[0].level, [pair[1] - finding.date for finding in pair[0].findings[:1]]))
     return [standing for standing, _ in pairs]
 
@@ -81,12 +78,12 @@ def _standing(result: PersonResult, end: datetime.date, alert_rate: float) -> St
         Finding(change.date, f"Routine changed, {long_date(change.date)}", change.reasons[0])
         for change in result.changes
     ]
-    recent = _within(days, end, RECENT_DAYS)[-_MOST_LISTED:] + _within(changes, end, RECENT_CHANGE_DAYS)[-1:]
+    recent = _within(days, end, RECENT_DAYS)[-_MOST_LISTED:]
     recording, unjudged = _recording(result, end), why_unjudged(result, alert_rate)
-    if recent:
-        level, findings = Level.LOOK, recent + recording
+    if recent or _within(changes, end, RECENT_CHANGE_DAYS):
+        level, findings = Level.LOOK, recent + changes[-1:] + recording
     elif recording:
-        level, findings = Level.RECORDING, recording
+        level, findings = Level.RECORDING, changes[-1:] + recording
     elif days or changes:
         level, findings = Level.EARLIER, days[-1:] + changes[-1:]
     elif unjudged:

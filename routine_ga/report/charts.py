@@ -77,7 +77,7 @@ def change_chart(person: PersonResult, date: datetime.date | str, palette: Palet
     # The root keeps sleep, which fills many half hours, from hiding a meal that has gone.
     difference = ((after - before) ** 2).sum(axis=1) / np.sqrt(1 + (after + before).sum(axis=1))
     codes = np.argsort(-difference, kind="stable")[:MOST_CHANGED]
-    lanes = _profile_lanes(diary, styles, codes[difference[codes] > difference.max() / 10].tolist(), after, before)
+    lanes = _profile_lanes(diary, styles, codes[difference[codes] > difference.max() / 4].tolist(), after, before)
     caption = (
         "The dashed line is before, the filled shape after. The taller, the more days had the activity at that time."
     )
@@ -89,7 +89,7 @@ def regularity_chart(person: PersonResult) -> Chart:
     """How alike each week's days are."""
     weeks = list(zip(person.regularity["week"].tolist(), person.regularity["regularity"].tolist(), strict=True))
     panels = (Panel(_REGULARITY_HEIGHT, render("regularity.svg", weeks=weeks)),) if weeks else ()
-    caption = "At 100 each day repeats the one before, and at 0 half of it does. Look for a rise or fall over weeks."
+    caption = "The share of the time spent on the same activity as the day before. Look for a rise or fall over weeks."
     return Chart(f"{person.person}: regularity by week", caption, panels)
 
 

@@ -60,7 +60,7 @@ def _pieces(diary: Diary) -> NDArray[np.int64]:
     days = starts[episodes] // MINUTES_A_DAY + np.arange(len(episodes)) - (counts.cumsum() - counts)[episodes]
     left, right = (np.clip(edge[episodes] - days * MINUTES_A_DAY, 0, MINUTES_A_DAY) for edge in (starts, ends))
     pieces = np.column_stack([days, diary.codes[episodes], left, np.maximum(right - left, SHORTEST_MARK)])
-    return pieces[days.argsort(kind="stable")]
+    return np.asarray(pieces[days.argsort(kind="stable")])
 
 
 def _paths(pieces: NDArray[np.int64], middles: NDArray[np.int64]) -> dict[int, str]:

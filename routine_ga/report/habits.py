@@ -29,7 +29,7 @@ class Habit:
     activity: str
     days_with: int
     times: Spread
-    """A day. Like `total`, it goes by the days on which the activity happened."""
+    """A day. Like `total`, it goes by the days on which the activity started."""
     minutes: Spread
     """Of one episode."""
     total: Spread
@@ -40,17 +40,25 @@ def measure_habits(diary: Diary, days: Sequence[Day]) -> list[Habit]:
     codes = np.frombuffer(b"".join(day.genes for day in days), np.uint8)
     places = np.repeat(np.arange(len(days)), [len(day.genes) for day in days])
     minutes = np.concatenate([np.zeros(0), *(day.minutes for day in days)])
+    # A night's sleep that begins just after the day has turned leaves no day without sleep.
+    present = _seen(diary, days).any(axis=1).sum(axis=0)
     habits = []
     for code in np.unique(codes).tolist():
         own = codes == code
         counts, totals = np.bincount(places[own]), np.bincount(places[own], minutes[own])
         spreads = map(_spread, (counts[counts > 0], minutes[own], totals[counts > 0]))
-        habits.append(Habit(diary.labels[code], int(np.count_nonzero(counts)), *spreads))
+        habits.append(Habit(diary.labels[code], int(present[code]), *spreads))
     return sorted(habits, key=lambda habit: (-habit.days_with, -habit.total.middle))
 
 
 def day_profiles(diary: Diary, days: Sequence[Day]) -> Profiles:
     """By activity and half hour: the share of these days with the activity, of those that recorded anything then."""
+    seen = _seen(diary, days)
+    return np.asarray(seen.sum(axis=0).T / np.maximum(seen.any(axis=2).sum(axis=0), 1))
+
+
+def _seen(diary: Diary, days: Sequence[Day]) -> NDArray[np.bool_]:
+    """By day, half hour and activity."""
     rows = [(day.date - diary.days[0].date).days for day in days]
     grid = diary.grid[rows].reshape(len(rows), _SLOTS, SLOT)
     seen = np.zeros((len(rows), _SLOTS, UNKNOWN + 1), dtype=bool)
@@ -59,7 +67,7 @@ def day_profiles(diary: Diary, days: Sequence[Day]) -> Profiles:
     for row, day in enumerate(days):  # the grid misses episodes of under a minute
         slots = np.minimum((day.starts - diary.day_start) // SLOT, _SLOTS - 1).astype(int)
         seen[row, slots, list(day.genes)] = True
-    return np.asarray(seen.sum(axis=0).T / np.maximum(seen.any(axis=2).sum(axis=0), 1))
+    return seen
 
 
 def _spread(values: NDArray[np.float64] | NDArray[np.intp]) -> Spread:

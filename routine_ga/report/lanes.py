@@ -26,9 +26,8 @@ class Lane:
 
     label: str
     style: Style
-    bars: str = ""
+    area: str
     whiskers: str = ""
-    area: str = ""
     outline: str = ""
 
     @property
@@ -42,7 +41,7 @@ def lane_panels(lanes: Sequence[Lane], day_start: int) -> tuple[Panel, ...]:
     panels = []
     for first in range(0, len(lanes), _PANEL_LANES):
         own = lanes[first : first + _PANEL_LANES]
-        height = LANE * (len(own) + 1)
+        height = LANE * (len(own) + 1) + 2
         drawing = render("lanes.svg", lanes=own, pitch=LANE, height=height, ticks=clock_ticks(day_start))
         panels.append(Panel(height, drawing))
     return tuple(panels)
@@ -50,10 +49,14 @@ def lane_panels(lanes: Sequence[Lane], day_start: int) -> tuple[Panel, ...]:
 
 def step_lane(steps: Sequence[Step], style: Style, day_start: int) -> Lane:
     """The steps of one activity: a bar for each, and under it a line over the range of its start."""
-    bars = (_strokes(step.start - day_start, max(step.minutes, SHORTEST_MARK), ROW + ROW // 2) for step in steps)
-    ranges = (step.start_range for step in steps)
-    whiskers = (_strokes(earliest - day_start, latest - earliest, LANE - 2) for earliest, latest in ranges)
-    return Lane(steps[0].label, style, bars="".join(bars), whiskers="".join(whiskers))
+    bars, whiskers = [], []
+    for step in steps:
+        earliest, latest = step.start_range
+        for left, length in _wrapped(step.start - day_start, max(step.minutes, SHORTEST_MARK)):
+            bars.append(f"M{left} {ROW // 2}h{length}v{ROW}H{left}z")
+        for left, length in _wrapped(earliest - day_start, latest - earliest):
+            whiskers.append(f"M{left} {LANE - 3}h{length}")
+    return Lane(steps[0].label, style, "".join(bars), "".join(whiskers))
 
 
 def profile_path(shares: NDArray[np.float64]) -> str:
@@ -62,8 +65,8 @@ def profile_path(shares: NDArray[np.float64]) -> str:
     return f"M0 {LANE}" + "".join(f"V{level}h{len(list(run)) * SLOT}" for level, run in groupby(levels)) + f"V{LANE}"
 
 
-def _strokes(start: float, minutes: float, level: int) -> str:
+def _wrapped(start: float, minutes: float) -> list[tuple[int, int]]:
     """What runs past the end of the day goes on at its beginning, as a night's sleep does."""
     left, length = round(start) % MINUTES_A_DAY, min(round(minutes), MINUTES_A_DAY)
     over = left + length - MINUTES_A_DAY
-    return f"M{left} {level}h{length}" if over <= 0 else f"M{left} {level}H{MINUTES_A_DAY}M0 {level}h{over}"
+    return [(left, length)] if over <= 0 else [(left, length - over), (0, over)]

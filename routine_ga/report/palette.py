@@ -2,40 +2,44 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import chain, cycle
 
 import numpy as np
 
 from routine_ga.days.day import Diary
 
-COLOURS = ("#2f3b80", "#e8d48a", "#44aa99", "#882255", "#9fd4f0", "#d9772b", "#11632f", "#ffb8c6", "#9b7fc9")
-"""Dark, light and medium by turns, after Paul Tol's schemes for colour-blind readers."""
+PLAIN = ("#2f3b80", "#e8d48a", "#44aa99")
+"""For the three activities that fill most time. No other has these colours, or a brief one would vanish in them."""
+COLOURS = ("#882255", "#9fd4f0", "#d9772b", "#11632f", "#ffb8c6", "#9b7fc9", "#4a4038", "#c5e384", "#2f8be0")
+"""Dark, light and medium by turns, like the plain ones, so that they differ in more than hue."""
 SHADES = 3
 
 TEXTURES = (
-    "",
     "M0 7h24",
     "M0 14L24 0",
-    "M3 7h6",
+    "M3 7h5M15 7h5",
     "M0 0L24 14",
     "M0 4.5h24M0 9.5h24",
     "M0 14L24 0M0 0L24 14",
+    "M0 4.5h12M12 9.5h12",
 )
 """Strokes on a tile that is 24 minutes wide and one row high."""
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Style:
-    """Colours of one shade differ in texture, so the first 21 styles stay apart even in grey."""
+    """Colours of one shade differ in texture, so the first 24 styles stay apart even in grey."""
 
     number: int
+    """Negative for the plain ones."""
 
     @property
     def colour(self) -> str:
-        return COLOURS[self.number % len(COLOURS)]
+        return COLOURS[self.number % len(COLOURS)] if self.number >= 0 else PLAIN[self.number]
 
     @property
     def texture(self) -> str:
-        return TEXTURES[self.number // SHADES % len(TEXTURES)]
+        return TEXTURES[self.number // SHADES % len(TEXTURES)] if self.number >= 0 else ""
 
     @property
     def ink(self) -> str:
@@ -57,4 +61,5 @@ def make_palette(diaries: Iterable[Diary]) -> Palette:
         for label, total in zip(diary.labels, totals.tolist(), strict=True):
             minutes[label] = minutes.get(label, 0) + total
     ranked = sorted(minutes, key=lambda label: (-minutes[label], label))
-    return {label: Style(rank % (len(COLOURS) * len(TEXTURES))) for rank, label in enumerate(ranked)}
+    textured = cycle(range(len(COLOURS) * len(TEXTURES)))
+    return dict(zip(ranked, map(Style, chain(range(-len(PLAIN), 0), textured)), strict=False))

@@ -1,6 +1,7 @@
 """A person's routines, in the order and the words in which the report tells them."""
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -15,7 +16,13 @@ from routine_ga.report.picture import Chart
 from routine_ga.routines.routine import Routine, Step
 from routine_ga.weekdays.settings import WEEKDAYS, WeekdaySettings
 
+MANY_STEPS = 24
+_LONG_STEP = 60
+"""Minutes."""
 _PERIODS = WeekdaySettings().periods
+
+Parts = list[tuple[str, list[tuple[Step, dict[str, Any]]]]]
+"""Each part of the day with its steps, and their figures as result.json has them."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +34,9 @@ class UsualDay:
     period_days: int
     """The days of all the routines of its period."""
     chart: Chart
-    parts: list[tuple[str, list[tuple[Step, dict[str, Any]]]]]
-    """Each part of the day with its steps, and their figures as result.json has them."""
+    parts: Parts
+    main_parts: Parts
+    """The steps to read first, if there are too many to take in."""
 
 
 def usual_days(result: PersonResult, palette: Palette) -> tuple[list[UsualDay], list[UsualDay]]:
@@ -46,22 +54,32 @@ def _tell(result: PersonResult, number: int, routine: Routine, palette: Palette)
     return UsualDay(
         number=number,
         routine=routine,
-        when=routine.context or (_weekdays(routine.weekdays) if len(peers) > 1 else "Every day of the week"),
+        when=routine.context or (_weekdays(routine.weekdays) if len(peers) > 1 else "All days"),
         period_days=sum(len(each.days) for each in peers),
         chart=routine_chart(result, number, palette),
-        parts=[
-            (name, [(step, step_values(step)) for step in steps])
-            for name, steps in groupby(routine.steps, _part_of_day)
-        ],
+        parts=_parts(routine.steps),
+        main_parts=_parts(_main_steps(routine.steps)) if len(routine.steps) > MANY_STEPS else [],
     )
+
+
+def _main_steps(steps: Sequence[Step]) -> list[Step]:
+    """Of the steps that happen on most days: the long ones, and each activity's most reliable."""
+    common = [step for step in steps if step.support > 0.5]
+    best = {step.label: step for step in sorted(common, key=lambda step: step.support)}
+    return [step for step in common if step.minutes >= _LONG_STEP or step is best[step.label]]
+
+
+def _parts(steps: Sequence[Step]) -> Parts:
+    return [(name, [(step, step_values(step)) for step in own]) for name, own in groupby(steps, _part_of_day)]
 
 
 def _weekdays(names: tuple[str, ...]) -> str:
     if len(names) in (0, len(WEEKDAYS)):
-        return "Any day of the week"
-    first = WEEKDAYS.index(names[0])
-    if len(names) > 2 and names == WEEKDAYS[first : first + len(names)]:
-        return f"Mostly {names[0]} to {names[-1]}"
+        return "No fixed weekday"
+    for first in range(len(WEEKDAYS)):
+        run = (WEEKDAYS * 2)[first : first + len(names)]
+        if len(run) > 2 and set(run) == set(names):
+            return f"Mostly {run[0]} to {run[-1]}"
     return f"Mostly {listing(names, 'and')}"
 
 
