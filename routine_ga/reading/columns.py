@@ -69,7 +69,7 @@ def has_ends(roles: Roles) -> bool:
 
 
 def others(table: Table, roles: Roles) -> list[str]:
-    return [heading for heading in table.rows if heading not in roles.values()]
+    return [heading for heading in table.rows.columns if heading not in roles.values()]
 
 
 def _chosen_roles(table: Table, chosen: Mapping[str, str]) -> Roles:
