@@ -63,7 +63,7 @@ def activity_chart(person: PersonResult, palette: Palette | None = None) -> Char
 
 
 def change_chart(person: PersonResult, date: datetime.date | str, palette: Palette | None = None) -> Chart:
-    """The activities whose hours differ most between the periods on either side of the change on this date."""
+    """Both sides of the change on this date, for the activities in its reasons and those whose hours differ most."""
     diary, styles = person.diary, _styles(person.diary, palette)
     dates = [change.date for change in person.changes]
     known = list(map(str, dates))
@@ -76,8 +76,11 @@ def change_chart(person: PersonResult, date: datetime.date | str, palette: Palet
     )
     # The root keeps sleep, which fills many half hours, from hiding a meal that has gone.
     difference = ((after - before) ** 2).sum(axis=1) / np.sqrt(1 + (after + before).sum(axis=1))
-    codes = np.argsort(-difference, kind="stable")[:MOST_CHANGED]
-    lanes = _profile_lanes(diary, styles, codes[difference[codes] > difference.max() / 4].tolist(), after, before)
+    reasons = person.changes[place].reasons
+    told = [any(reason.startswith((f"{label} ", f"{label}:")) for reason in reasons) for label in diary.labels]
+    codes = [code for code in np.argsort(-difference).tolist() if told[code] or difference[code] > difference.max() / 4]
+    codes.sort(key=lambda code: not told[code])
+    lanes = _profile_lanes(diary, styles, codes[:MOST_CHANGED], after, before)
     caption = (
         "The dashed line is before, the filled shape after. The taller, the more days had the activity at that time."
     )

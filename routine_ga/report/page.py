@@ -1,12 +1,12 @@
 """report.html: one file that runs no script and fetches nothing."""
 
-from dataclasses import asdict
-from importlib.metadata import version
+from dataclasses import replace
 
 from markupsafe import Markup
 
 from routine_ga.analysis.periods import make_periods
 from routine_ga.analysis.results import Analysis, Trust
+from routine_ga.export.document import result_document
 from routine_ga.monitoring import changes
 from routine_ga.report import attention, charts
 from routine_ga.report.gaps import LONG_GAP, find_gaps
@@ -35,11 +35,7 @@ def render_report(analysis: Analysis) -> str:
         most_labels=max(len(diary.labels) for diary in diaries),
         attention=attention,
         guides=GUIDES,
-        # A cluster's address has no place in a file that is passed around.
-        settings={
-            name: value for name, value in asdict(analysis.settings).items() if name not in ("jobs", "scheduler")
-        },
-        version=version("routine-ga"),
+        settings=result_document(replace(analysis, people=()))["settings"],
     )
 
 

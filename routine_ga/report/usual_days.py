@@ -17,7 +17,7 @@ from routine_ga.routines.routine import Routine, Step
 from routine_ga.weekdays.settings import WEEKDAYS, WeekdaySettings
 
 MANY_STEPS = 24
-_LONG_STEP = 60
+_LONG_STEP = 30
 """Minutes."""
 _PERIODS = WeekdaySettings().periods
 
