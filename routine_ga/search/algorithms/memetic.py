@@ -1,5 +1,6 @@
 """The adaptive genetic algorithm with a full brood of crossovers and a local polish."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from operators import registry
@@ -18,27 +19,22 @@ class Memetic(Algorithm):
     crossovers = ("aligned", "one_point", "two_point")
     mutations = ("insert", "delete", "splice", "weighted")
 
-    polish_every: int = 5
-    """Generations between polishes of the best routine; 0 for none."""
+    polish_after: int = 5
+    """Generations for which a routine must stay the best to be polished; 0 for never. Breeding is cheaper till then."""
 
     def __post_init__(self) -> None:
-        require(self.polish_every >= 0, "algorithm.polish_every must be 0 or more.")
+        require(self.polish_after >= 0, "algorithm.polish_after must be 0 or more.")
 
     def start(self, run: Run) -> Population:
-        self._polished: set[bytes] = set()
+        self._reigns: Counter[bytes] = Counter()
         return super().start(run)
 
     def step(self, run: Run, population: Population) -> Population:
         parents = run.select(population, run.size + run.size % 2)
         children = run.crossovers.apply(parents, learn=True)
         mutants = run.mutations.apply(children, learn=True)
-        population += children + mutants
-        if self.polish_every and (run.generation - 1) % self.polish_every == 0:
-            population += self._polish(run, population.best(1))
-        return population.distinct().best(run.size)
-
-    def _polish(self, run: Run, best: Population) -> Population:
-        if best.routines[0] not in self._polished:
-            best = polish(run, best)
-            self._polished.add(best.routines[0])
-        return best
+        population = (population + children + mutants).distinct().best(run.size)
+        self._reigns[population.routines[0]] += 1
+        if self._reigns[population.routines[0]] == self.polish_after:
+            population = (population + polish(run, population.best(1))).distinct().best(run.size)
+        return population
