@@ -32,6 +32,7 @@ class Input:
         if not is_text(data):
             return parse_tables(data, self.name, names, MAX_BYTES)
         text = decode(data, self.name)
+        del data  # or a large file is in memory once more while it is split
         if is_xml(text):
             return [read_xes(text, self.name)]
         return [read_casas(text, self.name) if is_casas(text) else parse_text(text, self.name, names)]
