@@ -79,8 +79,8 @@ def _weekdays(names: tuple[str, ...]) -> str:
     for first in range(len(WEEKDAYS)):
         run = (WEEKDAYS * 2)[first : first + len(names)]
         if len(run) > 2 and set(run) == set(names):
-            return f"Mostly {run[0]} to {run[-1]}"
-    return f"Mostly {listing(names, 'and')}"
+            return f"Most days from {run[0]} to {run[-1]}"
+    return "Most " + listing([f"{name}s" for name in names], "and")
 
 
 def _part_of_day(step: Step) -> str:
