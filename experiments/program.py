@@ -57,7 +57,10 @@ def _job(task: Callable[[Any, Path], None], config: DictConfig) -> None:
         _default_to_printed_equation(config, list(state.overrides.task))
         save_composition(config, folder)
         load_plugins(config.plugins)  # a sweep's job runs in another process
-        task(OmegaConf.to_object(config), folder)
+        try:
+            task(OmegaConf.to_object(config), folder)
+        except OmegaConfBaseException as error:
+            raise UserError(_explain(error)) from error
 
     if state.mode is RunMode.RUN:
         with short_errors():
@@ -81,4 +84,4 @@ def _explain(error: Any) -> str:
         return f"{first.split(': ', 1)[-1]}. Choose from: {', '.join(options)}."
     cause = str(error.__cause__ or "").strip().partition("\n")[0].rstrip(".")
     reason = f": {cause}" if cause and cause not in first else ""
-    return f"{first}{reason}.\nWrite settings as name=value, with -m for a list of values; --help shows them all."
+    return f"{first}{reason}.\nWrite settings as name=value, with -m for a list of values; --cfg job shows them all."

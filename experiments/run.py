@@ -22,7 +22,7 @@ class RunConfig(SearchConfig):
 def run(config: RunConfig, folder: Path) -> None:
     settings = config.search_settings()
     cases, diaries = load_cases(config)
-    finished = carry_out(config, {"run": settings}, cases, diaries, folder, history=True)["run"]
+    finished = carry_out(config, {"run": settings}, cases, diaries, folder, detailed=True)["run"]
 
     runs, history = tables.runs_table(finished), tables.history_table(finished)
     steps, durations = tables.duration_tables(finished, diaries, config.durations)

@@ -1,6 +1,7 @@
 """Carry out a program's runs: on any workers, saved as they come, and never twice."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from experiments.schema import MAX_RUNS, SearchConfig
@@ -27,12 +28,12 @@ def carry_out(
     diaries: Mapping[str, Diary],
     folder: Path,
     *,
-    history: bool = False,
+    detailed: bool = False,
 ) -> dict[str, Finished]:
-    """By label, the runs of each search for every person and seed."""
+    """By label, the runs of each search for every person and seed. `detailed` keeps histories and runners-up."""
     size = len(searches) * len(cases) * config.runs
     require(size <= MAX_RUNS, f"That is {size:,} runs, and the limit is {MAX_RUNS:,}. Ask for fewer.")
-    plan = {label: _trials(settings, cases, config.seeds, history) for label, settings in searches.items()}
+    plan = {label: _trials(settings, cases, config.seeds, detailed) for label, settings in searches.items()}
     journal = Journal(folder, Record.of(config, FREE, config.seeds, diaries.values()))
     trials = {key_of(label, trial): trial for label, own in plan.items() for trial in own}
     keys = [key for key in trials if key not in journal.outcomes]
@@ -47,9 +48,9 @@ def carry_out(
     return {label: [(trial, journal.outcomes[key_of(label, trial)]) for trial in own] for label, own in plan.items()}
 
 
-def _trials(settings: SearchSettings, cases: Sequence[Case], seeds: range, history: bool) -> list[Trial]:
+def _trials(settings: SearchSettings, cases: Sequence[Case], seeds: range, detailed: bool) -> list[Trial]:
     known = [*registry.selection, *registry.crossover, *registry.mutation]
     for name in settings.parameters:
         require(name in known, f"parameters.{name} names no operator. Choose from: {', '.join(known)}.")
-    portable = resolved(settings)
-    return [Trial(case, portable, seed, history) for case in cases for seed in seeds]
+    portable = resolved(settings if detailed else replace(settings, routines=1))
+    return [Trial(case, portable, seed, detailed) for case in cases for seed in seeds]

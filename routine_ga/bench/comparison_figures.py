@@ -49,5 +49,7 @@ def _curve_figure(comparison: Comparison, column: str, label: str, *, band: bool
                 own["evaluations"], own["lower_quartile"], own["upper_quartile"], color=colour, alpha=0.1, lw=0
             )
     axes.set(xscale="log", xlabel="evaluations", ylabel=label)
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.xaxis.set_minor_formatter("")
     figure.legend(axes.lines, names, loc="outside right upper", frameon=False)
     return figure

@@ -9,7 +9,8 @@ from operators.errors import UserError, require
 
 OVERRIDES = Path(".hydra/overrides.yaml")
 FAILURE = "error.txt"
-_COLUMNS = {"person", "population", "generations", "seed", "fitness", "evaluations", "seconds", "accuracy"}
+_NAMES = ["person", "algorithm"]
+_NUMBERS = {"population", "generations", "seed", "fitness", "evaluations", "seconds", "accuracy"}
 
 
 def gather(folder: str | Path) -> pd.DataFrame:
@@ -61,5 +62,6 @@ def _outcome(job: Path) -> tuple[pd.DataFrame, str, str]:
         runs = pd.read_csv(path, dtype={"person": str}, keep_default_na=False)
     except (OSError, ValueError) as error:
         raise UserError(changed) from error
-    require(len(runs) > 0 and _COLUMNS - set(runs.select_dtypes("number")) == {"person"} and "person" in runs, changed)
+    named = runs.reindex(columns=_NAMES, fill_value="").ne("").to_numpy().all()
+    require(len(runs) > 0 and bool(named) and set(runs.select_dtypes("number")) >= _NUMBERS, changed)
     return runs, "finished", ""

@@ -46,8 +46,9 @@ def check(kind: Registry, name: str) -> None:
                     _OWN_CHECKS[kind](entry, context)
             _check_search(_settings_with(kind, entry), context)
         except Exception as error:
-            reason = str(blame(kind.kind, name, error)).rstrip(".")
-            raise UserError(f"The {kind.kind} '{name}' fails on {person}. {reason}.") from error
+            subject = f"The {kind.kind} '{name}'"
+            reason = str(blame(kind.kind, name, error)).replace(subject, "It").rstrip(".")
+            raise UserError(f"{subject} fails on {person}. {reason}.") from error
 
 
 def _settings_with(kind: Registry, entry: Callable[..., Any]) -> SearchSettings:

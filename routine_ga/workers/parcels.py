@@ -3,6 +3,7 @@
 import pickle
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -51,4 +52,13 @@ def send(function: Callable[[Any], Any], tasks: Sequence[Any], first: int, **opt
         Parcel(index, ours, plugins, cloudpickle.dumps((function, tasks[index]))) for index in range(first, len(tasks))
     )
     results = Parallel(return_as="generator_unordered", **options)(delayed(parcel.open)() for parcel in parcels)
-    return map(pickle.loads, results)
+    return _unsealed(results)
+
+
+def _unsealed(results: Iterator[bytes]) -> Iterator[tuple[int, Any]]:
+    try:
+        yield from map(pickle.loads, results)
+    except BrokenExecutor as error:
+        raise UserError(
+            "A worker process died: it was killed, ran out of memory, or a plug-in crashed it. Try with fewer jobs."
+        ) from error

@@ -26,6 +26,11 @@ def test_two_long_tasks_run_side_by_side_and_come_back_in_order(tmp_path, jobs):
     assert list(fan_out(meet, ["first", "second"], jobs)) == ["first", "second"]
 
 
+def test_a_dead_worker_gets_a_short_message():
+    with pytest.raises(UserError, match="worker process died"):
+        list(fan_out(os._exit, [1, 1], jobs=2))
+
+
 def test_an_absent_scheduler_gets_a_short_message(monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
