@@ -15,7 +15,9 @@ from routine_ga.search.objectives.consensus import Consensus
 from routine_ga.search.settings import SearchSettings
 from routine_ga.search.toolbox import make_toolbox
 
-SEARCH = SearchSettings(algorithm=Memetic(), objective=Consensus(), evaluations=30_000, stagnation=25, routines=1)
+SEARCH = SearchSettings(
+    population=40, algorithm=Memetic(), objective=Consensus(), evaluations=30_000, stagnation=20, routines=1
+)
 
 
 def fit_steps(diary: Diary, days: Sequence[Day], settings: RoutineSettings, seed: int) -> tuple[Step, ...]:
