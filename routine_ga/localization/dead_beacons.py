@@ -118,5 +118,5 @@ def _minutes_heard(batches: list[Batch]) -> list[NDArray[Any]]:
     for batch in batches:
         minutes = batch.windows().coarser(WINDOWS_A_MINUTE)
         for own, counts in zip(found, minutes.counts.T, strict=True):
-            own.append(minutes.windows[counts > 0])
+            own.append(minutes.windows[counts > 0].astype(np.int32))
     return [np.sort(pd.unique(np.concatenate(own))) for own in found]

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from sklearn.ensemble import ExtraTreesClassifier
 
 FIRST_TREES, MORE_TREES = 12, 48
-AGREED = 0.9
+AGREED = 0.75
 
 
 class Forest:

@@ -7,8 +7,9 @@ import pandas as pd
 
 from operators.errors import UserError, require
 from routine_ga.localization.radio_map import RadioMap
-from routine_ga.localization.rssi_tables import Skipped, beacon_key, read_rssi
+from routine_ga.localization.rssi_tables import beacon_key, read_rssi
 from routine_ga.localization.settings import MAX_BEACONS, MAX_MAP_BYTES, MAX_ROOMS
+from routine_ga.localization.skipped import Skipped
 from routine_ga.reading.settings import ReadSettings
 from routine_ga.reading.sources import Source, find_inputs
 
@@ -20,7 +21,7 @@ def read_radio_map(source: Source, settings: ReadSettings | None = None) -> Radi
     name, settings = inputs[0].name, settings or ReadSettings()
     skipped, parts = Skipped(name), []
     # Only the spacing of a map's times matters, so any time zone will do.
-    for chunk in read_rssi(inputs[0], "room", replace(settings, timezone="UTC"), MAX_MAP_BYTES, skipped):
+    for chunk in read_rssi(inputs[0], "room", replace(settings, timezone="UTC", dayfirst=None), MAX_MAP_BYTES, skipped):
         if chunk.labels is None:
             raise UserError(f"{name} has no room column. Call it 'room', or name it with --columns room=HEADING.")
         part = pd.DataFrame({"room": chunk.labels.array[chunk.rows], "beacon": chunk.beacons, "rssi": chunk.rssi})

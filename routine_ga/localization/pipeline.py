@@ -49,6 +49,7 @@ def locate(
     heard = read_readings(sources, radio_map.beacons, replace(reading, timezone=reading.timezone or site.timezone))
     rooms, dead = find_rooms(heard.batches, radio_map, settings, progress)
     notes = (*radio_map.notes, *passed_over, *heard.notes, *_deaths(dead, settings), *_strangers(rooms, site))
+    del heard  # the largest thing in memory, and the log does not need it
     return Located(rooms, activity_log(rooms, site), dead, notes)
 
 

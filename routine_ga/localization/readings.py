@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 
 from operators.errors import UserError, require
 from routine_ga.localization.batches import PACKED, WINDOWS_A_DAY, Batch, Days, PersonDay, make_batches
-from routine_ga.localization.rssi_tables import Chunk, Skipped, beacon_key, read_rssi
-from routine_ga.localization.settings import MAX_BYTES, WINDOW_SECONDS
+from routine_ga.localization.rssi_tables import Chunk, beacon_key, read_rssi
+from routine_ga.localization.settings import MAX_BYTES, MAX_PEOPLE, WINDOW_SECONDS
+from routine_ga.localization.skipped import Skipped
+from routine_ga.reading.account import counted
 from routine_ga.reading.settings import MAX_YEARS, ReadSettings
 from routine_ga.reading.sources import Input
 
@@ -51,7 +53,8 @@ def read_readings(sources: Iterable[Input], beacons: Sequence[str], settings: Re
         raise UserError(files[0].nothing_left())
     notes = [line for file in files for line in file.notes()]
     if unmapped:
-        notes.append(f"Left out {unmapped.total():,} readings of beacons that the radio map lacks: {_some(unmapped)}")
+        left_out = counted(unmapped.total(), "reading")
+        notes.append(f"Left out {left_out} of beacons that the radio map lacks: {_some(unmapped)}")
     chosen = _one_spelling(stored, settings.person)
     notes += _drop_strays(chosen)
     return Readings(make_batches(chosen, len(beacons)), tuple(notes))
@@ -67,6 +70,8 @@ def _pack(
 ) -> list[tuple[PersonDay, NDArray[Any]]]:
     if chunk.times is None:
         raise UserError(f"{source.name} has no time column. Call it 'time', or name it with --columns time=HEADING.")
+    people = 1 if chunk.labels is None else len(chunk.labels.cat.categories)
+    require(people <= MAX_PEOPLE, f"{source.name} has over {MAX_PEOPLE:,} people. Check its person column.")
     mapped = beacons >= 0
     rows = chunk.rows[mapped]
     days, windows = np.divmod(chunk.times.instants[rows].astype(np.int64) // (WINDOW_SECONDS * 10**6), WINDOWS_A_DAY)
@@ -74,8 +79,8 @@ def _pack(
     packed["window"], packed["beacon"] = windows, beacons[mapped]
     packed["hundredths"] = np.round(chunk.rssi[mapped] * 100)
     offsets = (chunk.times.wall - chunk.times.instants)[rows] // np.timedelta64(1, "m")
-    people = (person or source.person) if chunk.labels is None else chunk.labels.array[rows]
-    keys = pd.DataFrame({"person": people, "day": days, "offset": offsets})
+    names = (person or source.person) if chunk.labels is None else chunk.labels.array[rows]
+    keys = pd.DataFrame({"person": names, "day": days, "offset": offsets})
     groups: Any = keys.groupby(list(keys), observed=True).indices
     return [(PersonDay(name, int(day), int(offset)), packed[own]) for (name, day, offset), own in groups.items()]
 
@@ -109,7 +114,7 @@ def _drop_strays(stored: Days) -> list[str]:
             f"{MAX_YEARS} years. Remove those from a clock that was not set.",
         )
     return [
-        f"Left out {own['size'].sum():,} readings of {person} dated {_date(own['day'].min())}, far from all the others"
+        f"Left out {counted(own['size'].sum(), 'reading')} of {person} with the stray date {_date(own['day'].min())}"
         for person, own in table[stray].groupby("person")
     ]
 

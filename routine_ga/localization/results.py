@@ -51,25 +51,28 @@ def write_located(located: Located, check: MapCheck, folder: Path) -> None:
 
 
 def _write_rooms(rooms: pd.DataFrame, path: Path) -> None:
-    """Years of minutes are millions of rows but few different cells, so each cell is made text once."""
-    day, clock = np.divmod(rooms["time"].to_numpy().astype("datetime64[m]").astype(np.int64), MINUTES_A_DAY)
-    columns = [
-        _cells(rooms["person"], lambda person: _quoted(person) + ","),
-        _cells(day, lambda number: f"{np.datetime64(int(number), 'D')}T"),
-        _cells(clock, lambda minute: f"{format_clock(minute)}:00,"),
-        _cells(rooms["room"], lambda room: "," if pd.isna(room) else _quoted(room) + ","),
-        _cells(rooms["confidence"], lambda confidence: f"{confidence:.3g}\n"),
-    ]
     with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         file.write("person,time,room,confidence\n")
         for first in range(0, len(rooms), ROWS_AT_ONCE):
-            cells = np.column_stack([texts[codes[first : first + ROWS_AT_ONCE]] for codes, texts in columns])
-            file.write("".join(cells.ravel().tolist()))
+            file.write(_lines(rooms.iloc[first : first + ROWS_AT_ONCE]))
 
 
-def _cells(column: Any, text: Callable[[Any], str]) -> tuple[NDArray[np.int32], NDArray[np.object_]]:
+def _lines(rooms: pd.DataFrame) -> str:
+    """Years of minutes are millions of rows but few different cells, so each cell is made text once."""
+    day, clock = np.divmod(rooms["time"].to_numpy().astype("datetime64[m]").astype(np.int64), MINUTES_A_DAY)
+    columns = [
+        _cells(rooms["person"], lambda person: f"{_quoted(person)},"),
+        _cells(day, lambda number: f"{np.datetime64(int(number), 'D')}T"),
+        _cells(clock, lambda minute: f"{format_clock(minute)}:00,"),
+        _cells(rooms["room"], lambda room: "," if pd.isna(room) else f"{_quoted(room)},"),
+        _cells(rooms["confidence"], lambda confidence: f"{confidence:.3g}\n"),
+    ]
+    return "".join(np.column_stack(columns).ravel().tolist())
+
+
+def _cells(column: Any, text: Callable[[Any], str]) -> NDArray[np.object_]:
     codes, values = pd.factorize(column, use_na_sentinel=False)
-    return codes.astype(np.int32), np.array([text(value) for value in values], dtype=object)
+    return np.array([text(value) for value in values], dtype=object)[codes]
 
 
 def _quoted(name: str) -> str:

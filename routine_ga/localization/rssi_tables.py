@@ -1,8 +1,7 @@
 """Files of RSSI, long (a row a reading) or wide (a column a beacon), as chunks of readings that were heard."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from operators.errors import UserError, require
+from routine_ga.localization.skipped import Skipped
 from routine_ga.reading.headers import heading_key
 from routine_ga.reading.settings import ReadSettings
 from routine_ga.reading.sources import Input
@@ -18,7 +18,19 @@ from routine_ga.reading.times import Times, date_order, read_times
 
 HEADINGS = {
     "time": ("time", "timestamp", "datetime", "ts", "t", "epoch", "date"),
-    "person": ("person", "resident", "user", "subject", "participant", "volunteer", "wearer", "patient", "watch"),
+    "person": (
+        "person",
+        "resident",
+        "user",
+        "subject",
+        "participant",
+        "volunteer",
+        "wearer",
+        "patient",
+        "watch",
+        "wearable",
+        "tag",
+    ),
     "room": ("room", "true room", "location", "place", "zone", "label"),
     "beacon": ("beacon", "gateway", "receiver", "anchor", "ap", "access point", "mac", "mac address", "bssid"),
     "rssi": ("rssi", "rss", "signal", "signal strength", "dbm"),
@@ -27,33 +39,6 @@ _COORDINATES = {"x", "y", "z", "lat", "lon", "latitude", "longitude", "txpower"}
 _BLANKS = ("", "na", "n/a", "nan", "null", "none", "-")
 WEAKEST = -126
 """dBm. Loggers write 0, 100, 127, -127 or -200 for a beacon that they did not hear."""
-
-
-@dataclass
-class Skipped:
-    """What one file held that is not a reading."""
-
-    name: str
-    not_heard: int = 0
-    rows: Counter[str] = field(default_factory=Counter)
-    first_lines: dict[str, int] = field(default_factory=dict)
-
-    def add(self, lines: Any, reason: str) -> None:
-        if len(lines):
-            self.rows[reason] += len(lines)
-            self.first_lines.setdefault(reason, int(lines[0]))
-
-    def notes(self) -> list[str]:
-        notes = [
-            f"{self.name} line {self.first_lines[reason]}: skipped, {reason}"
-            + (f" (and {count - 1:,} more)" if count > 1 else "")
-            for reason, count in self.rows.items()
-        ]
-        return notes + [f"{self.name}: dropped {self.not_heard:,} values that mean 'not heard'"] * bool(self.not_heard)
-
-    def nothing_left(self) -> str:
-        why = next(iter(self.notes()), "It has no rows")
-        return f"{self.name} holds no usable reading, such as an RSSI of -70 dBm. {why}."
 
 
 @dataclass(frozen=True)
@@ -76,24 +61,30 @@ def read_rssi(
     unknown = set(settings.columns) - set(HEADINGS)
     require(not unknown, f"RSSI tables have no role '{min(unknown, default='')}'. Choose from: {', '.join(HEADINGS)}.")
     names = [*settings.columns.values(), *known, *(name for role in HEADINGS for name in _spellings(role))]
-    dayfirst, settled = settings.dayfirst, False
+    dayfirst, first = settings.dayfirst, True
     for table in _tables(source, names, max_bytes):
         if table.rows.empty:
             continue
-        found = {role: _find(table, role, settings) for role in HEADINGS}
-        if source.in_folder and label == "person" and found["room"] and not found["person"]:
-            raise UserError(f"{source.name} looks like a radio map. Keep it out of the folder of readings.")
+        found = {role: table.find(settings.columns.get(role, role), *_spellings(role)) for role in HEADINGS}
         time, date = found["time"], table.find("date") if table.find("date") != found["time"] else None
-        if time and not settled:
+        if first and label == "person" and not found["person"]:
+            _check_one_person(table, found, source, settings, skipped)
+        if first and time:
             columns = (chunk.rows[date or time] for chunk in _tables(source, names, max_bytes))
-            dayfirst, settled = date_order(columns, table.name, dayfirst), True
+            dayfirst = date_order(columns, table.name, dayfirst)
+            # A map's dates only keep its days apart, which either order does.
+            dayfirst = True if dayfirst is None and label == "room" else dayfirst
+        first = False
         usable = ~table.rows.index.isin(table.too_long)
         skipped.add(table.too_long, "more values than the header has columns")
         labels = times = None
         if time:
             dates = table.rows[date] if date else None
             times = read_times(table.rows[time], table.name, settings.timezone, dayfirst, dates)
-            usable = _keep(usable, ~np.isnat(times.wall), "no readable time", table, skipped)
+            if label == "room" and np.isnat(times.wall).all():
+                times = None
+            else:
+                usable = _keep(usable, ~np.isnat(times.wall), "no readable time", table, skipped)
         if heading := found[label]:
             labels = as_labels(table.rows[heading])
             usable = _keep(usable, (labels != "").to_numpy(), f"no {label}", table, skipped)
@@ -110,12 +101,22 @@ def _spellings(role: str) -> list[str]:
     return [f"{name}{ending}" for name in HEADINGS[role] for ending in ("", " id", " name")]
 
 
-def _find(table: Table, role: str, settings: ReadSettings) -> str | None:
-    if role not in settings.columns:
-        return table.find(*_spellings(role))
-    heading = table.find(settings.columns[role])
-    require(heading is not None, f"{table.name} has no column '{settings.columns[role]}'. {_has(table)}")
-    return heading
+def _check_one_person(
+    table: Table, found: dict[str, str | None], source: Input, settings: ReadSettings, skipped: Skipped
+) -> None:
+    """A table with no person column is one person's, unless it shows signs of being something else."""
+    wanted = settings.columns.get("person")
+    require(wanted is None, f"{table.name} has no column '{wanted}'. {_has(table)}")
+    require(
+        not (source.in_folder and found["room"]),
+        f"{table.name} looks like a radio map. Keep it out of the folder of readings.",
+    )
+    others = [str(heading) for heading in table.rows if heading not in found.values() and heading != table.find("date")]
+    if found["beacon"] and others and settings.person is None:
+        skipped.remarks.append(
+            f"{table.name} is read as one person's. If one of its columns ({', '.join(others[:8])}) tells people "
+            "apart, add --columns person=HEADING."
+        )
 
 
 def _has(table: Table) -> str:

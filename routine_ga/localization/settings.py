@@ -9,7 +9,7 @@ METHODS = ("smoothed", "paper")
 MAX_BYTES = 50_000_000_000
 """Of one file of readings, also once unpacked."""
 MAX_MAP_BYTES = 200_000_000
-MAX_BEACONS = MAX_ROOMS = 1000
+MAX_BEACONS = MAX_ROOMS = MAX_PEOPLE = 1000
 WINDOW_SECONDS = 5
 """Readings are kept to this resolution. A minute holds a whole number of windows."""
 WINDOWS_A_MINUTE = 60 // WINDOW_SECONDS

@@ -55,7 +55,8 @@ def matrix_errors(estimated: pd.DataFrame, expected: pd.DataFrame) -> pd.DataFra
     found = estimated["probability"].set_axis(own).reindex(wanted, fill_value=0).to_numpy()
     squares = (expected["probability"] - found) ** 2
     observed = wanted.droplevel("activity").isin(own.droplevel("activity"))
-    errors = squares[observed].groupby(expected["person"][observed], sort=False)
+    people = expected["person"].groupby(expected["person"].str.casefold()).transform("first")
+    errors = squares[observed].groupby(people[observed], sort=False)
     return errors.agg(mean_squared_error="mean", cells="size").reset_index()
 
 

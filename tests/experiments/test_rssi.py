@@ -5,7 +5,7 @@ from routine_ga.simulation.care_home.home import simulate_care_home
 
 
 def routines(folder):
-    return pd.read_csv(folder / "steps.csv").groupby("person")["activity"].agg(list)
+    return pd.read_csv(folder / "steps.csv").query("rank == 1").groupby("person")["activity"].agg(list)
 
 
 def test_the_routine_from_rssi_is_that_of_the_true_log(program, tmp_path):

@@ -46,6 +46,7 @@ def locate(
     reading = read_settings(timezone, dayfirst, columns, person, None)
 
     from routine_ga.localization import pipeline, results
+    from routine_ga.localization.activities import activity_log
     from routine_ga.localization.map_check import check_radio_map
     from routine_ga.localization.map_file import read_radio_map
     from routine_ga.localization.site import Site
@@ -71,6 +72,8 @@ def locate(
     tables = results.weekday_tables(diaries, meaning.weekdays)
     for name, table in tables.items():
         write_csv(table, out / f"{name}.csv")
+    in_rooms = results.diaries_of(activity_log(located.rooms, Site()), days) if site else diaries
+    results.write_charts(in_rooms, out)
     if expected is not None:
         errors = matrix_errors(tables["weekday_matrix"], expected)
         require(len(errors) > 0, f"{caregivers} is about no person and weekday that was observed. Check its names.")

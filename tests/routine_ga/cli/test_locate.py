@@ -36,6 +36,14 @@ def test_names_stay_text_and_choose_no_path(cli, tmp_path):
     assert [path.parent.name for path in tmp_path.rglob("*.svg")] == ["out", "out"]
 
 
+def test_readings_from_another_building_are_all_unknown(cli, tmp_path):
+    walk([(room, 1) for room in LEVELS], person=None).to_csv(tmp_path / "map.csv", index=False)
+    walk([({"b1": -99, "b2": -99, "b3": -99}, 3)]).to_csv(tmp_path / "in.csv", index=False)
+    result = cli("locate", "in.csv", "--radio-map", "map.csv", "--out", "out")
+    assert (result.returncode, "No minute is like a room" in result.stderr) == (0, True)
+    assert pd.read_csv(tmp_path / "out" / "rooms.csv")["room"].isna().tolist() == [True] * 3
+
+
 def test_a_mistake_is_one_line_and_writes_nothing(cli, tmp_path):
     result = cli("locate", "in.csv", "--radio-map", "map.csv", "--out", "out")
     assert (result.returncode, result.stderr.count("\n")) == (2, 1)

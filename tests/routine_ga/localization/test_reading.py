@@ -47,9 +47,17 @@ def test_what_is_not_a_reading_is_counted(survey, tmp_path):
     assert located.notes == (
         "watch.csv line 10: skipped, no readable time",
         "watch.csv line 11: skipped, an RSSI that is not a number",
-        "watch.csv: dropped 5 values that mean 'not heard'",
-        "Left out 1 readings of beacons that the radio map lacks: b9",
+        "watch.csv: dropped 5 values meaning 'not heard'",
+        "Left out 1 reading of beacons that the radio map lacks: b9",
     )
+
+
+def test_a_map_needs_no_settled_dates_and_readings_may_have_other_headings(survey):
+    radio_map = survey.assign(time=survey["time"].dt.strftime("03/04/2025 %H:%M:%S"))
+    readings = walk(TOUR).rename(columns={"person": "Who"})
+    assert "(Who) tells people apart" in locate(readings, radio_map, settings=QUICK).notes[0]
+    located = locate(readings, radio_map, settings=QUICK, reading=ReadSettings(columns={"person": "who"}))
+    assert (rooms_of(located), set(located.rooms["person"]), located.notes) == (TRUTH, {"Ann"}, ())
 
 
 def test_readings_from_a_clock_that_was_not_set_are_left_out(survey):
