@@ -47,6 +47,8 @@ def find_changes(diary: Diary, settings: MonitoringSettings | None = None, seed:
     # Only now are the neighbours of each change known, so that it can be dated and described without them.
     for last in [*divide(0, len(values)), len(values)][1:]:
         split = date_split(rank(slice(first, last)))
+        if split is None:
+            continue
         reasons = describe_differences(table.take(np.arange(first, last)), traits, values[first:last], split)
         if reasons:
             first += split

@@ -9,7 +9,7 @@ from routine_ga.monitoring.traits import Kind, Trait
 from routine_ga.monitoring.wording import duration
 
 _MOST_REASONS = 5
-_CLEAR, _BEYOND_CHANCE = 9.0, 20.0
+_CLEAR, _BEYOND_CHANCE = 8.0, 20.0
 """Contrasts: worth telling once a change is known, and enough to show one among hundreds of traits."""
 _WORTH_TELLING = 15
 """Minutes."""
@@ -27,7 +27,7 @@ def describe_differences(table: Timetable, traits: list[Trait], values: Floats, 
     dark = _dark_hours(table, split)
     contrast = contrasts(rank_traits(values, table.weekdays))[split - SHORTEST_PERIOD]
     contrast *= [trait.kind in _PLAINNESS and not _is_in(dark, trait, table) for trait in traits]
-    bar = _BEYOND_CHANCE if dark.any() else min(_CLEAR, 0.8 * contrast.max())
+    bar = _BEYOND_CHANCE if dark.any() else _CLEAR
     clear = np.flatnonzero(contrast > max(bar, 0.4 * contrast.max()))
     reasons: dict[str, str] = {}
     for column in sorted(clear, key=lambda column: -contrast[column] * _PLAINNESS[traits[column].kind]):

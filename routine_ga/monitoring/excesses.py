@@ -43,8 +43,10 @@ def rest_by_day(reference: Reference) -> Findings:
 
     def describe(day: int, measure: int) -> Reason:
         name, usual = table.labels[rest], usual_duration(values[reference.others(day), measure])
-        text = f"{name} for {duration(values[day, measure])}{_DAYTIME[measure].suffix}; usually {usual}"
-        return Reason(frozenset([name]), text)
+        minutes, start, length = values[day, measure], table.longest_start[day, rest], table.longest[day, rest]
+        unbroken = start == table.day_start and length >= minutes
+        lead = f"{name} until {format_clock(start + length)}:" if unbroken else f"{name} for"
+        return Reason(frozenset([name]), f"{lead} {duration(minutes)}{_DAYTIME[measure].suffix}; usually {usual}")
 
     return Findings(reference.excess(values, slack=90) * np.minimum(values / _LONG_REST, 1) / 0.8, describe)
 
@@ -93,9 +95,9 @@ def odd_hours(reference: Reference) -> Findings:
 
 def _familiarity(reference: Reference, amounts: Floats) -> Floats:
     """An occasional activity has no usual length or count to speak of, so it takes more to stand out."""
-    return (reference.mean_of_others(1.0 * (amounts > 0)) / 0.4).clip(0.6, 1)
+    return (reference.mean_of_others((amounts > 0).astype(float)) / 0.4).clip(0.6, 1)
 
 
 def _rarity(share: Floats, half: float) -> Floats:
-    """1 for what no other day has, falling to a half for what the share `half` of them has."""
-    return 1 / (1 + (share / half) ** 2)
+    """1 for what no other day has, about a half for what the share `half` of them has, and 0 for what all have."""
+    return (1 - share**2) / (1 + (share / half) ** 2)

@@ -27,4 +27,5 @@ def weekly_regularity(diary: Diary) -> pd.DataFrame:
         }
     )
     weeks = pairs[complete[1:] & complete[:-1] & known.any(axis=1)].groupby("week", as_index=False).sum()
-    return weeks.assign(regularity=100 * weeks["same"] / weeks["known"])[["week", "regularity", "days"]]
+    regularity = 100 * weeks["same"] / weeks["known"]
+    return pd.DataFrame({"week": weeks["week"], "regularity": regularity, "days": weeks["days"]})

@@ -15,6 +15,7 @@ _SHORTEST_STRETCH = 28
 _MATCHES = 2
 """The test ends once this many shuffles have matched the real order, which for a steady routine is soon."""
 _ROUNDING = 0.9999
+"""A shuffle that ties with the real order must match it, whichever way single precision rounds."""
 _BATCH = 2**17
 """Numbers worked on at once, so that they stay in the processor's cache."""
 
@@ -32,15 +33,18 @@ def rank_traits(values: Floats, weekdays: Places) -> Ranks:
     return np.asarray(ranks / np.maximum(np.sqrt((ranks**2).mean(axis=0)), 1e-6), dtype=np.float32)
 
 
-def contrasts(ranks: Ranks) -> Ranks:
-    """By split and trait: the squared standardised difference of the two sides. Days run along the first axis."""
+def contrasts(ranks: Ranks, margin: int = SHORTEST_PERIOD) -> Ranks:
+    """By split and trait: the squared standardised difference of the two sides, each of `margin` days or more.
+
+    Days run along the first axis.
+    """
     days = len(ranks)
     sums = ranks.copy()
     for day in range(1, days):  # several times as fast as cumsum along the first axis
         sums[day] += sums[day - 1]
-    before = np.arange(SHORTEST_PERIOD, days - SHORTEST_PERIOD + 1, dtype=np.float32)
+    before = np.arange(margin, days - margin + 1, dtype=np.float32)
     before = before.reshape(-1, *[1] * (ranks.ndim - 1))
-    excess = sums[SHORTEST_PERIOD - 1 : days - SHORTEST_PERIOD] - before / days * sums[-1]
+    excess = sums[margin - 1 : days - margin] - before / days * sums[-1]
     excess *= excess
     excess *= days / (before * (days - before))
     return np.asarray(excess)
@@ -57,17 +61,21 @@ def find_split(ranks: Ranks, weekdays: Places, rate: float, random: np.random.Ge
     for done in range(0, shuffles, batch):
         shuffled = ranks[_shuffles(weekdays, min(batch, shuffles - done), random)]
         strongest = np.max([_evidence(shuffled[stretch]).max(axis=-1) for stretch in stretches], axis=0)
-        matches += np.count_nonzero(strongest >= evidence[best].max() * _ROUNDING)
+        matches += int((strongest >= evidence[best].max() * _ROUNDING).sum())
         if matches >= _MATCHES:
             return None
     return int(stretches[best].start + SHORTEST_PERIOD + evidence[best].argmax())
 
 
-def date_split(ranks: Ranks) -> int:
-    """The first day of the new routine, in days that hold one change: the median of how likely each day is to be it."""
-    fit = np.linalg.norm(contrasts(ranks).astype(float), ord=4, axis=1) / 2
+def date_split(ranks: Ranks) -> int | None:
+    """The first day of the new routine, in days that hold one change: the median of how likely each day is to be it.
+
+    None if that leaves too few days on one side for the difference to be called lasting.
+    """
+    fit = np.linalg.norm(contrasts(ranks, margin=1).astype(float), ord=4, axis=1) / 2
     likelihood = np.exp(fit - fit.max()).cumsum()
-    return SHORTEST_PERIOD + int(likelihood.searchsorted(likelihood[-1] / 2))
+    split = 1 + int(likelihood.searchsorted(likelihood[-1] / 2))
+    return split if SHORTEST_PERIOD <= split <= len(ranks) - SHORTEST_PERIOD else None
 
 
 def _evidence(ranks: Ranks) -> Ranks:

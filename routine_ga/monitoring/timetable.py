@@ -67,7 +67,7 @@ class Timetable:
 
     def slots(self, window: Window) -> Flags:
         hours = (self.day_start + (np.arange(SLOTS) + 0.5) * SLOT) / 60
-        return (hours - window.opens) % 24 < ((window.closes - window.opens) % 24 or 24)
+        return np.asarray((hours - window.opens) % 24 < ((window.closes - window.opens) % 24 or 24))
 
     def hidden_share(self, amounts: Floats, window: Window) -> Floats:
         """By day and activity: how much of its usual `amounts`, minutes or starts, within the window gaps may hide."""

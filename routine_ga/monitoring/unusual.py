@@ -2,14 +2,14 @@
 
 import datetime
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from routine_ga.days.day import Diary
-from routine_ga.monitoring.absences import missing_alone, missing_together
+from routine_ga.monitoring.absences import missing_habits
 from routine_ga.monitoring.changes import Change
 from routine_ga.monitoring.excesses import long_stays, odd_hours, repeats, rest_by_day
 from routine_ga.monitoring.reference import Findings, Reference
@@ -19,17 +19,17 @@ from routine_ga.monitoring.timetable import Flags, Floats, Places, Timetable, ma
 FEWEST_DAYS = 12
 """With fewer complete days nothing is known to be usual."""
 
-_LOOKS = (missing_together, missing_alone, repeats, rest_by_day, odd_hours, long_stays)
-_SHORTEST_REFERENCE = 28
+_LOOKS = {missing_habits: 1.7, repeats: 1.2, rest_by_day: 1.2, odd_hours: 0.9, long_stays: 1.7}
+"""Each way of looking at a day, with the score above which the day no longer says what is usual."""
+_MOST_SET_ASIDE = 0.1
+_SHORTEST_REFERENCE = 60
 """Days. A shorter period borrows days from its neighbours."""
 _DATING_ERROR = 3
 """Days this near a change may belong to either side of it."""
-_SMALLEST_TYPE = 0.11
-"""A smaller share of the days may be no way of life but the unusual days themselves."""
+_SMALLEST_TYPE, _FEWEST_OF_A_TYPE = 0.11, 5
+"""A smaller share or number of days may be no way of life but the unusual days themselves."""
 _FEWEST_PEERS = 3
 _MOST_REASONS = 4
-_SET_ASIDE, _MOST_SET_ASIDE = 1.7, 0.15
-"""The score above which a day no longer says what is usual, and the largest share of days that this may befall."""
 _DOUBTFUL_SHARE = 0.7
 """Of the false alerts allowed. The rest is kept for days that score far out by chance."""
 
@@ -60,31 +60,35 @@ def find_unusual_days(
     for first, last in pairwise(edges):
         margin = max(_DATING_ERROR, _SHORTEST_REFERENCE - (last - first))
         days = np.arange(max(first - margin, 0), min(last + margin, count))
-        period = (days >= first) & (days < last)
-        findings = _examine(_make_reference(table.take(days), period, types[days]))
+        periods = np.searchsorted(edges, days, side="right")
+        own = (days >= first) & (days < last)
         near = (days >= first - _DATING_ERROR) & (days < last + _DATING_ERROR)
+        part = table.take(days)
+        peers = [group for group in (near, *_groups(part, periods, types[days])) if group.sum() >= _FEWEST_PEERS]
+        findings = _examine(Reference(part, own | (own.sum() < _SHORTEST_REFERENCE), tuple(peers)))
         scores[days[near]] = np.minimum(scores[days], _scores(findings))[near]
-        verdicts |= {int(days[place]): (findings, int(place)) for place in np.flatnonzero(period)}
+        verdicts |= {int(days[place]): (findings, int(place)) for place in np.flatnonzero(own)}
     return tuple(UnusualDay(table.dates[day], _reasons(*verdicts[day])) for day in _choose(scores, rate).tolist())
 
 
-def _make_reference(table: Timetable, period: Flags, types: Places) -> Reference:
-    weekdays = [period & (table.weekdays == weekday) for weekday in range(7)]
-    kinds = [period & (types == kind) for kind in np.unique(types[types >= 0])]
-    groups = [period, *weekdays, *(kind for kind in kinds if kind.sum() >= max(_SMALLEST_TYPE * period.sum(), 5))]
-    ordinary = period if period.sum() >= _SHORTEST_REFERENCE else np.ones_like(period)
-    return Reference(table, ordinary, tuple(group for group in groups if group.sum() >= _FEWEST_PEERS))
+def _groups(table: Timetable, periods: Places, types: Places) -> Iterator[Flags]:
+    """Each period, and within it each weekday and each day type that is common enough."""
+    for period in (periods == number for number in np.unique(periods)):
+        yield period
+        yield from (period & (table.weekdays == weekday) for weekday in range(7))
+        kinds = (period & (types == kind) for kind in np.unique(types[types >= 0]))
+        yield from (kind for kind in kinds if kind.sum() >= max(_SMALLEST_TYPE * period.sum(), _FEWEST_OF_A_TYPE))
 
 
 def _examine(reference: Reference) -> list[Findings]:
     """Look twice, the second time without the oddest days, which would otherwise make each other seem usual."""
-    findings = [look(reference) for look in _LOOKS]
-    scores = _scores(findings)
-    ordinary = reference.ordinary & (scores <= max(_SET_ASIDE, np.quantile(scores, 1 - _MOST_SET_ASIDE)))
-    if (ordinary == reference.ordinary).all():
-        return findings
-    reference = replace(reference, ordinary=ordinary)
-    return [look(reference) for look in _LOOKS]
+    findings = []
+    for look, odd in _LOOKS.items():
+        first = look(reference)
+        scores = first.scores.max(axis=1)
+        aside = reference.ordinary & (scores > max(odd, np.quantile(scores, 1 - _MOST_SET_ASIDE)))
+        findings.append(look(replace(reference, ordinary=reference.ordinary & ~aside)) if aside.any() else first)
+    return findings
 
 
 def _scores(findings: list[Findings]) -> Floats:
@@ -95,8 +99,10 @@ def _choose(scores: Floats, rate: float) -> Places:
     """Every day that is beyond doubt, and as many of the doubtful ones as the rate allows."""
     strictness = (0.05 / rate) ** 0.15
     # The less regular the person, the further out a day must be to leave no doubt.
-    certain = scores >= (1.05 + 0.65 * np.median(scores)) * strictness
-    doubtful = np.flatnonzero(~certain & (scores >= min(strictness, 1)))
+    certain = scores >= np.interp(np.median(scores), (0.1, 0.25, 1), (0.8, 1.22, 1.7)) * strictness
+    # And the more such days there are, the likelier it is that a doubtful one is odd too.
+    bar = np.interp(certain.mean(), (0.01, 0.04), (1.1, 0.85)) * min(strictness, 1)
+    doubtful = np.flatnonzero(~certain & (scores >= bar))
     allowed = int(_DOUBTFUL_SHARE * rate * len(scores))
     return np.union1d(np.flatnonzero(certain), doubtful[np.argsort(-scores[doubtful], kind="stable")][:allowed])
 
