@@ -14,6 +14,8 @@ SHORTEST_PERIOD = 7
 _SHORTEST_STRETCH = 28
 _MATCHES = 2
 """The test ends once this many shuffles have matched the real order, which for a steady routine is soon."""
+_OUT_OF_REACH = 100
+"""It also ends if the real order has this many times the evidence of each of the first tenth of the shuffles."""
 _ROUNDING = 0.9999
 """A shuffle that ties with the real order must match it, whichever way single precision rounds."""
 _BATCH = 2**17
@@ -56,14 +58,16 @@ def find_split(ranks: Ranks, weekdays: Places, rate: float, random: np.random.Ge
     stretches = _stretches(len(ranks))
     evidence = [_evidence(ranks[stretch]) for stretch in stretches]
     best = int(np.argmax([each.max() for each in evidence]))
+    real, chance = evidence[best].max() * _ROUNDING, np.zeros(0)
     shuffles, batch = ceil(_MATCHES / rate) - 1, max(1, _BATCH // max(ranks.size, 1))
-    matches = 0
-    for done in range(0, shuffles, batch):
-        shuffled = ranks[_shuffles(weekdays, min(batch, shuffles - done), random)]
+    while len(chance) < shuffles:
+        shuffled = ranks[_shuffles(weekdays, min(batch, shuffles - len(chance)), random)]
         strongest = np.max([_evidence(shuffled[stretch]).max(axis=-1) for stretch in stretches], axis=0)
-        matches += int((strongest >= evidence[best].max() * _ROUNDING).sum())
-        if matches >= _MATCHES:
+        chance = np.append(chance, strongest)
+        if np.count_nonzero(chance >= real) >= _MATCHES:
             return None
+        if len(chance) >= shuffles / 10 and real > _OUT_OF_REACH * chance.max():
+            break
     return int(stretches[best].start + SHORTEST_PERIOD + evidence[best].argmax())
 
 
