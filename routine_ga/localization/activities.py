@@ -1,5 +1,7 @@
 """From a room a minute to an activity log."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 
@@ -8,29 +10,26 @@ from routine_ga.localization.site import Site
 
 
 def activity_log(rooms: pd.DataFrame, site: Site) -> pd.DataFrame:
-    """person, start, end and activity, for each unbroken run of minutes with one activity.
+    """person, start, end and activity, for each unbroken run of minutes with one activity, from rooms by person.
 
     Times are ISO text. They carry their offset if a person's clock changes, so that durations stay elapsed time.
     """
-    known = rooms[rooms["room"].notna()]
+    firsts = np.flatnonzero(np.diff(rooms["person"].cat.codes)) + 1
+    people = [rooms.iloc[first:last] for first, last in pairwise([0, *firsts, len(rooms)])]
+    with_offset = any(own["offset"].nunique() > 1 for own in people)
+    return pd.concat([_runs(own, site, with_offset) for own in people], ignore_index=True)
+
+
+def _runs(minutes: pd.DataFrame, site: Site, with_offset: bool) -> pd.DataFrame:
+    person, known = minutes["person"].iloc[0], minutes[minutes["room"].notna()]
     clock = known["time"].to_numpy().astype("datetime64[m]").astype(np.int64)
-    activities, names = np.zeros(len(known), dtype=int), dict[str, int]()
-    for key, own in known.groupby(["person", "room"], observed=True).indices.items():
-        codes = [names.setdefault(name, len(names)) for name in site.timetable(*key)]  # type: ignore[misc]
-        activities[own] = np.array(codes)[clock[own] % MINUTES_A_DAY]
-    goes_on = (np.diff(clock - known["offset"]) == 1) & (np.diff(activities) == 0)
-    goes_on &= np.diff(known["person"].cat.codes) == 0
+    places, rooms = pd.factorize(known["room"])
+    timetables = np.array([site.timetable(person, room) for room in rooms], dtype=object).reshape(-1, MINUTES_A_DAY)
+    activities = timetables[places, clock % MINUTES_A_DAY]
     opens, closes = np.ones((2, len(known)), dtype=bool)
-    opens[1:] = closes[:-1] = ~goes_on
-    with_offset = bool((rooms.groupby("person", observed=True)["offset"].nunique() > 1).any())
-    return pd.DataFrame(
-        {
-            "person": known["person"][opens].astype(str).to_numpy(),
-            "start": _iso(known[opens], 0, with_offset),
-            "end": _iso(known[closes], 1, with_offset),
-            "activity": np.array(list(names), dtype=object)[activities[opens]],
-        }
-    )
+    opens[1:] = closes[:-1] = (np.diff(clock - known["offset"]) != 1) | (activities[1:] != activities[:-1])
+    start, end = _iso(known[opens], 0, with_offset), _iso(known[closes], 1, with_offset)
+    return pd.DataFrame({"person": person, "start": start, "end": end, "activity": activities[opens]}, dtype=str)
 
 
 def _iso(minutes: pd.DataFrame, later: int, with_offset: bool) -> list[str]:

@@ -19,7 +19,7 @@ class RoomBounds:
         known, rooms = radio_map.fingerprints(WINDOW_SECONDS, beacons)
         self._floor = radio_map.floor
         means = [known.means(self._floor)[rooms == room] for room in np.unique(rooms)]
-        self._bounds = [(own.max(axis=0), np.quantile(own.max(axis=1), 0.02)) for own in means]
+        self._bounds = [(own.max(axis=0), np.quantile(own.max(axis=1), 0.1)) for own in means]
 
     def fit(self, minutes: Fingerprints) -> Mask:
         """Whether some room could give each minute. One beacon may be too loud, since the person may stand by it."""

@@ -72,7 +72,7 @@ def _lines(rooms: pd.DataFrame) -> str:
 
 def _cells(column: Any, text: Callable[[Any], str]) -> NDArray[np.object_]:
     codes, values = pd.factorize(column, use_na_sentinel=False)
-    return np.array([text(value) for value in values], dtype=object)[codes]
+    return np.asarray(np.array([text(value) for value in values], dtype=object)[codes])
 
 
 def _quoted(name: str) -> str:
