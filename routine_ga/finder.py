@@ -13,12 +13,12 @@ from routine_ga.analysis.person import PersonTask, try_person
 from routine_ga.analysis.results import Analysis, PersonResult
 from routine_ga.analysis.settings import AnalysisSettings
 from routine_ga.export import tables
-from routine_ga.export.saving import save_analysis
 from routine_ga.output.terminal import with_progress
 from routine_ga.parallel import fan_out
 from routine_ga.reading.log import Log, read_log
 from routine_ga.reading.settings import ReadSettings
 from routine_ga.reading.sources import Source
+from routine_ga.saving import save_analysis
 
 
 @dataclass(kw_only=True)

@@ -36,7 +36,7 @@ def _reading(log: str) -> list[Scenario]:
 
 
 def _locating(readings: str) -> list[Scenario]:
-    imports = "import sklearn.ensemble; from routine_ga.localization.pipeline import locate"
+    imports = "import sklearn.ensemble"
     return [
         python("pandas.read_csv", readings, f"pd.read_csv('{readings}', parse_dates=['time'])"),
         python("locate", readings, f"locate('{readings}', 'map.csv')", imports),
@@ -54,7 +54,7 @@ def _analysing(log: str) -> list[Scenario]:
 
 
 def _searching(log: str) -> list[Scenario]:
-    days = f"from routine_ga.days.diaries import make_diaries; diary = make_diaries(read_log('{log}').episodes)[0]"
+    days = f"diary = make_diaries(read_log('{log}').episodes)[0]"
     scenarios = [python("search paper, markov", log, "evolve(make_toolbox([day.genes for day in diary.usable]))", days)]
     scenarios += [
         hydra(f"search {algorithm}, {objective}", log, "run", f"algorithm={algorithm} objective={objective}")

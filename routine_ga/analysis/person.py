@@ -93,11 +93,11 @@ def _own_day_types(diary: Diary, periods: list[Period]) -> dict[datetime.date, i
 def _notes(diary: Diary, routines: list[Routine], settings: AnalysisSettings) -> tuple[str, ...]:
     days = len(diary.usable)
     if not days:
-        return ("No day is complete, so there is no routine to show.",)
+        return ("No complete day has an activity that starts in it, so there is no routine to show.",)
     notes = []
     if days < FEWEST_DAYS:
         notes.append(
-            f"Too few days to trust: only {days} complete. This shows what they held, which may not be a routine."
+            f"Too few days to trust: only {days} to learn from. This shows what they held, which may not be a routine."
         )
     elif thin := [str(number) for number, routine in enumerate(routines, 1) if len(routine.days) < 3]:
         notes.append(f"Too few days to trust routine {', '.join(thin)}: fewer than 3.")

@@ -1,1 +1,1 @@
-"""An analysis as JSON, CSV tables and terminal text."""
+"""Results as JSON, CSV tables and terminal text."""

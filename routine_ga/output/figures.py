@@ -10,7 +10,7 @@ from routine_ga.output.files import whole_file
 
 def write_figure(figure: Figure, path: Path) -> None:
     for text in figure.findobj(Text):
-        if "\\mathdefault" not in text.get_text():  # Matplotlib's own tick labels; in a name, $ is just a character
+        if "$" in text.get_text() and "\\mathdefault" not in text.get_text():  # a name, and not a log axis's tick
             text.set_parse_math(False)
     with whole_file(path) as scratch:
         figure.savefig(scratch, dpi=120)

@@ -1,5 +1,6 @@
 """Text for the terminal. A label can neither style it nor send it control codes."""
 
+import io
 import os
 import re
 import sys
@@ -56,6 +57,8 @@ def with_progress(items: Iterable[Item], total: int, description: str) -> Iterat
 @contextmanager
 def short_errors() -> Iterator[None]:
     """End a program on a user's mistake with its message and exit code 2. ROUTINE_GA_TRACEBACK=1 shows the stack."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as on standard error: a name must not end a finished run
     try:
         yield
     except UserError as error:

@@ -39,10 +39,10 @@ def analyze(
     ] = None,
 ) -> None:
     """Find each person's routines, unusual days and changes, and write a report."""
-    from routine_ga.export.saving import output_files
     from routine_ga.export.summary import print_summary
     from routine_ga.finder import RoutineFinder
     from routine_ga.output.files import check_outputs
+    from routine_ga.saving import output_files
 
     finder = RoutineFinder(
         routines=routines,

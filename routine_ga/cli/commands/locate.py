@@ -45,15 +45,18 @@ def locate(
     settings, days = LocateSettings(method), DaySettings(day_start)
     reading = read_settings(timezone, dayfirst, columns, person, None)
 
-    from routine_ga.localization import pipeline, results
+    from routine_ga.export import located as results
+    from routine_ga.localization import pipeline
     from routine_ga.localization.activities import activity_log
     from routine_ga.localization.map_check import check_radio_map
     from routine_ga.localization.map_file import read_radio_map
     from routine_ga.localization.site import Site
     from routine_ga.localization.site_file import read_site
-    from routine_ga.output.files import write_csv
+    from routine_ga.output.files import check_outputs, write_csv
+    from routine_ga.saving import save_room_charts
     from routine_ga.weekdays.caregivers import matrix_errors, read_matrix
 
+    check_outputs(out, results.FILES, [*readings, radio_map, *([caregivers] if caregivers else [])])
     survey = read_radio_map(radio_map, reading)
     meaning = read_site(site, survey.rooms) if site else Site()
     expected = read_matrix(caregivers, meaning.weekdays) if caregivers else None
@@ -73,7 +76,7 @@ def locate(
     for name, table in tables.items():
         write_csv(table, out / f"{name}.csv")
     in_rooms = results.diaries_of(activity_log(located.rooms, Site()), days) if site else diaries
-    results.write_charts(in_rooms, out)
+    save_room_charts(in_rooms, out)
     if expected is not None:
         errors = matrix_errors(tables["weekday_matrix"], expected)
         require(len(errors) > 0, f"{caregivers} is about no person and weekday that was observed. Check its names.")

@@ -1,13 +1,18 @@
-"""Write an analysis to a folder."""
+"""Write tables, pictures and the report to a folder."""
 
 import json
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from routine_ga.analysis.results import Analysis
+from routine_ga.days.day import Diary
 from routine_ga.export.document import result_document
 from routine_ga.export.tables import TABLES
 from routine_ga.output.files import write_csv, write_text
+from routine_ga.report.charts import day_chart
 from routine_ga.report.page import render_report
+from routine_ga.report.palette import make_palette
 
 
 def output_files() -> list[str]:
@@ -19,3 +24,11 @@ def save_analysis(analysis: Analysis, folder: Path) -> None:
     for name, table in TABLES.items():
         write_csv(table(analysis), folder / f"{name}.csv")
     write_text(render_report(analysis), folder / "report.html")
+
+
+def save_room_charts(diaries: Sequence[Diary], folder: Path) -> None:
+    """A picture for each person. Its number keeps names apart that are alike once they are safe for a file."""
+    palette = make_palette(diaries)
+    for number, diary in enumerate(diaries, start=1):
+        name = re.sub(r"[^\w-]+", "_", diary.person)[:40]
+        day_chart(diary, palette).save(folder / f"rooms_{number}_{name}.svg")

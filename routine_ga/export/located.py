@@ -1,6 +1,5 @@
 """The tables that follow from located minutes, and the files that hold them."""
 
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,14 +15,25 @@ from routine_ga.localization.map_check import MapCheck
 from routine_ga.localization.pipeline import Located
 from routine_ga.output.files import as_text, whole_file, write_csv
 from routine_ga.reading.log import read_log
-from routine_ga.report.charts import day_chart
-from routine_ga.report.palette import make_palette
 from routine_ga.weekdays.features import feature_vectors
 from routine_ga.weekdays.matrix import matrix_of
 from routine_ga.weekdays.sentences import weekday_sentences
 from routine_ga.weekdays.settings import WeekdaySettings
 
 ROWS_AT_ONCE = 200_000
+FILES = tuple(
+    f"{name}.csv"
+    for name in (
+        "rooms",
+        "activities",
+        "dead_beacons",
+        "radio_map_check",
+        "feature_vectors",
+        "weekday_matrix",
+        "weekday_sentences",
+        "caregiver_errors",
+    )
+)
 
 
 def diaries_of(log: pd.DataFrame, settings: DaySettings | None = None) -> list[Diary]:
@@ -77,11 +87,3 @@ def _cells(column: Any, text: Callable[[Any], str]) -> NDArray[np.object_]:
 
 def _quoted(name: str) -> str:
     return as_text(pd.DataFrame([name])).to_csv(header=False, index=False, lineterminator="\n")[:-1]
-
-
-def write_charts(diaries: Sequence[Diary], folder: Path) -> None:
-    """A picture for each person. Its number keeps names apart that are alike once they are safe for a file."""
-    palette = make_palette(diaries)
-    for number, diary in enumerate(diaries, start=1):
-        name = re.sub(r"[^\w-]+", "_", diary.person)[:40]
-        day_chart(diary, palette).save(folder / f"rooms_{number}_{name}.svg")

@@ -1,0 +1,64 @@
+"""Imports point against the flow of data, as docs/architecture.md draws it."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+LAYERS = [
+    ["operators"],
+    ["routine_ga.output"],
+    ["routine_ga.episodes"],
+    ["routine_ga.reading", "routine_ga.days", "routine_ga.search"],
+    ["routine_ga.workers"],
+    ["routine_ga.parallel"],
+    ["routine_ga.routines", "routine_ga.weekdays"],
+    ["routine_ga.localization", "routine_ga.monitoring", "routine_ga.bench"],
+    ["routine_ga.analysis", "routine_ga.simulation"],
+    ["routine_ga.export"],
+    ["routine_ga.report"],
+    ["routine_ga.saving"],
+    ["routine_ga.finder"],
+    ["routine_ga.cli"],
+    ["routine_ga.__init__", "routine_ga.__main__", "experiments"],
+]
+HEIGHT = {part: height for height, layer in enumerate(LAYERS) for part in layer}
+FORBIDDEN = {"operators": {"pandas", "hydra", "omegaconf", "pathlib"}, "routine_ga": {"hydra", "omegaconf"}}
+
+
+def part_of(module):
+    return ".".join(module.split(".")[: 2 if module.startswith("routine_ga") else 1])
+
+
+def imports(package):
+    """Each module of the package with each module that it imports, at any depth of its code."""
+    for path in (ROOT / package).rglob("*.py"):
+        module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from ((module, alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield from ((module, f"{node.module}.{alias.name}") for alias in node.names)
+
+
+@pytest.mark.parametrize("package", ["operators", "routine_ga"])
+def test_imports_point_down(package):
+    wrong = {
+        f"{module} imports {imported}"
+        for module, imported in imports(package)
+        if imported.split(".")[0] in FORBIDDEN[package]
+        or (part_of(imported) != part_of(module) and HEIGHT.get(part_of(imported), -1) >= HEIGHT[part_of(module)])
+    }
+    assert not wrong
+
+
+@pytest.mark.parametrize(
+    ("module", "spared"),
+    [("routine_ga.cli.app", "numpy"), ("routine_ga.bench.trials", "pandas"), ("routine_ga.finder", "sklearn")],
+)
+def test_slow_libraries_load_only_where_they_are_used(module, spared):
+    check = f"import sys, {module}; sys.exit('{spared}' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
