@@ -9,6 +9,7 @@ from routine_ga.monitoring.traits import Kind, Trait
 from routine_ga.monitoring.wording import duration
 
 _MOST_REASONS = 5
+_FEWEST_KNOWN = 4
 _CLEAR, _BEYOND_CHANCE = 8.0, 20.0
 """Contrasts: worth telling once a change is known, and enough to show one among hundreds of traits."""
 _WORTH_TELLING = 15
@@ -33,7 +34,7 @@ def describe_differences(table: Timetable, traits: list[Trait], values: Floats, 
     for column in sorted(clear, key=lambda column: -contrast[column] * _PLAINNESS[traits[column].kind]):
         trait = traits[column]
         before, after = (side[~np.isnan(side)] for side in np.split(values[:, column], [split]))
-        if trait.activity in reasons or not (len(before) and len(after)):
+        if trait.activity in reasons or min(len(before), len(after)) < _FEWEST_KNOWN:
             continue
         reason = _shift(table, split) if trait.kind is Kind.LATENESS else _compare(table, trait, before, after)
         if reason:
@@ -63,6 +64,8 @@ def _compare(table: Timetable, trait: Trait, before: Floats, after: Floats) -> s
         old, new = float(np.median(before)), float(np.median(after))
         if abs(new - old) < _WORTH_TELLING:
             return None
+        if table.starts[:, table.labels.index(trait.activity)].sum() > 1.3 * len(table.dates):
+            subject = f"The day's longest {subject}"
         return f"{subject} now starts at about {format_clock(new)}; before, at about {format_clock(old)}"
     if abs((after > 0).mean() - (before > 0).mean()) >= 0.4:
         old_days, new_days = (f"{np.count_nonzero(side)} of {len(side)} days" for side in (before, after))

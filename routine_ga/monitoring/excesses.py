@@ -1,4 +1,7 @@
-"""Too much of something: too long, too often, or at an hour when it does not happen."""
+"""Too much of something: too long, too often, or at an hour when it does not happen.
+
+Each score is divided by a unit that makes the looks about equally readily cross 1 on ordinary days of real homes.
+"""
 
 import numpy as np
 
@@ -55,7 +58,7 @@ def repeats(reference: Reference) -> Findings:
     """Many more episodes than usual, above all at night."""
     table, windows = reference.table, (*_NIGHT, ALL_DAY)
     values = np.hstack([table.starts @ table.slots(window) for window in windows])
-    units = np.repeat([0.65] * len(_NIGHT) + [1.9], len(table.labels))
+    units = np.repeat([0.33] * len(_NIGHT) + [1.2], len(table.labels))
     weights = _familiarity(reference, table.longest)
     weights[:, resting_activity(table)] *= 0.7  # what breaks the rest says more than that it resumes
 
@@ -65,7 +68,7 @@ def repeats(reference: Reference) -> Findings:
         text = f"{name} {times(values[day, measure])}{windows[window].suffix}; usually {usual}"
         return Reason(frozenset([name]), text)
 
-    excess = reference.excess(values, slack=3) * np.minimum(values / _OFTEN, 1)
+    excess = reference.excess(values, slack=6) * np.minimum(values / _OFTEN, 1)
     return Findings(excess * np.tile(weights, len(windows)) / units, describe)
 
 
@@ -80,7 +83,7 @@ def odd_hours(reference: Reference) -> Findings:
     # An evening that runs late is less odd than something begun hours from any time when it usually begins.
     begun = reference.mean_of_others(np.minimum(total_nearby(table.starts, 5), 1))
     odd_start = ((table.starts > 0) * night * _rarity(begun, 0.08)).max(axis=2)
-    values = np.minimum(odd.sum(axis=2), _LONG) * (0.3 + 0.7 * odd_start)
+    values = np.minimum(odd.sum(axis=2), _LONG) * (0.3 + odd_start)
 
     def describe(day: int, code: int) -> Reason:
         name, slots = table.labels[code], table.run_around(day, code, int(odd[day, code].argmax()))

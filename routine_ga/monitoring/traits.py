@@ -46,7 +46,8 @@ def measure_traits(table: Timetable) -> tuple[list[Trait], Floats]:
     """The traits, and their values by day and trait: NaN where a gap in the log hides one."""
     rest = table.labels[resting_activity(table)]
     traits = [Trait(Kind.LATENESS, leading=True), *(Trait(Kind.START, label) for label in table.labels)]
-    columns = [_lateness(table), table.longest_start]
+    # What is under way when the day begins did not start then.
+    columns = [_lateness(table), np.where(table.longest_start > table.day_start, table.longest_start, np.nan)]
     for kind, amounts in ((Kind.COUNT, table.starts), (Kind.MINUTES, table.minutes)):
         for window in _WINDOWS:
             traits += [Trait(kind, label, window, kind is Kind.MINUTES and label == rest) for label in table.labels]

@@ -11,7 +11,7 @@ from routine_ga.monitoring.changes import find_changes
 from routine_ga.simulation.settings import CHANGE_KINDS, MIXED, SimulationSettings
 from tests.routine_ga.monitoring import homes
 
-SEED = 1000
+SEED = 3000
 
 
 def judged_days(source, log, truth, rate):

@@ -34,6 +34,7 @@ def test_planted_changes_are_dated_and_told(kind):
         (change,) = find_changes(diary)
         assert abs((change.date - truth[diary.person]).days) <= 3
         assert any(reason.startswith(TOLD[kind]) for reason in change.reasons)
+        assert not any("at about 04:00" in reason for reason in change.reasons)
 
 
 def test_steady_people_with_weekly_rhythms_and_unusual_days_are_left_alone():

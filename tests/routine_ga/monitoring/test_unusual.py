@@ -59,7 +59,7 @@ def test_planted_days_are_found_in_real_homes(real_data):
     logs = {name: homes.read_home(real_data, name) for name in homes.HOMES}
     planted = [homes.with_unusual_days(logs[name], homes.HOMES[name], seed) for name in logs for seed in range(10)]
     recall, false = recall_and_false_rate((diary_of(rows), truth) for rows, truth in planted)
-    assert recall >= 0.7  # most of these homes have under a month of days
+    assert recall >= 0.75
     assert false <= 0.05
 
 
