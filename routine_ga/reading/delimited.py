@@ -116,7 +116,7 @@ def _parse(data: memoryview | bytes, dialect: Dialect, quoted: bool, name: str) 
         return "skip"
 
     try:
-        cells = pa.csv.read_csv(
+        blocks = pa.csv.open_csv(
             pa.BufferReader(pa.py_buffer(data)),
             pa.csv.ReadOptions(column_names=dialect.headings, use_threads=False, block_size=MAX_ROW_BYTES),
             pa.csv.ParseOptions(
@@ -127,9 +127,13 @@ def _parse(data: memoryview | bytes, dialect: Dialect, quoted: bool, name: str) 
             ),
             pa.csv.ConvertOptions(column_types=dict.fromkeys(dialect.headings, pa.large_string()), check_utf8=False),
         )
+        # Block by block, so that the untrimmed cells are never all in memory.
+        trimmed = [
+            pa.record_batch(list(map(pc.ascii_trim_whitespace, each.columns)), dialect.headings) for each in blocks
+        ]
     except pa.ArrowInvalid as error:
         raise UserError(f'{name} has a row of over a megabyte. Look for a quote (") that never closes.') from error
-    return pa.table([pc.ascii_trim_whitespace(column) for column in cells.columns], dialect.headings), uneven
+    return pa.Table.from_batches(trimmed, blocks.schema), uneven
 
 
 def _inner_lines(cell: str, dialect: Dialect, line: int, name: str) -> int:

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from operators.errors import UserError, require
 from routine_ga.episodes.cleaning import COLUMNS, UTC_OFFSET, clean_and_count
@@ -53,6 +54,7 @@ def read_log(source: Source | Sequence[Source], settings: ReadSettings | None = 
     if mapping:
         parts = _relabelled(parts, mapping, notes)
 
+    pa.default_memory_pool().release_unused()  # the text is gone, and NumPy cannot reuse what Arrow holds on to
     accounts = [account for _, account in parts]
     rows = screen_dates(pd.concat([own for own, _ in parts], keys=range(len(parts))), accounts)
     if rows.empty:
