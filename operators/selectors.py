@@ -2,8 +2,10 @@
 
 import random
 from abc import ABC, abstractmethod
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import ClassVar
 
 from operators import registry
@@ -30,8 +32,9 @@ class Selector(ABC):
 
     def choose(self, k: int) -> list[int]:
         """`k` spins of the roulette wheel."""
-        weights = self.probabilities()
-        return random.choices(range(len(weights)), weights, k=k)
+        *edges, whole = accumulate(self.probabilities())
+        spin = random.random  # `random.choices` takes twice as long
+        return [bisect(edges, spin() * whole) for _ in range(k)]
 
 
 def shares(weights: Sequence[float]) -> list[float]:

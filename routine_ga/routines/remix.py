@@ -10,6 +10,8 @@ from routine_ga.search.similarity import accuracies
 
 NEARBY = 120
 """Minutes between two episodes of one activity at which a remix may cross from one day to the other."""
+CROWDED = 40
+"""Episodes a day beyond which crossing is rarer: so many lie nearby that each crossing skips or repeats several."""
 _APART = 10_000
 
 
@@ -24,6 +26,7 @@ def remix(days: Sequence[Day], weights: NDArray[np.float64], count: int, seed: i
         [accuracies([one], [other]) for one, other in zip(sequences, sequences[1:] + sequences[:1], strict=True)]
     )
     lengths = np.array([len(each) for each in sequences])
+    chance *= min(CROWDED / lengths.mean(), 1) ** 2
     ends = lengths.cumsum()
     genes = np.frombuffer(b"".join(sequences), np.uint8)
     keys = genes.astype(float) * _APART + np.concatenate([day.starts for day in days])

@@ -1,16 +1,16 @@
 """Hill climbing over single insertions, deletions and replacements."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import islice
+from typing import TypeAlias
 
 from routine_ga.search.population import Population
 from routine_ga.search.run import Run
 
-
-class Edit(NamedTuple):
-    start: int
-    stop: int
-    genes: bytes
+Edit: TypeAlias = tuple[int, int, bytes]
+"""From where, to where, and the genes to put there."""
+BATCH = 2000
+"""Neighbours in memory at once."""
 
 
 def polish(run: Run, member: Population) -> Population:
@@ -18,12 +18,13 @@ def polish(run: Run, member: Population) -> Population:
     followers = [frozenset(seen) for seen in run.context.followers]
     while True:
         routine, score = member.routines[0], member.scores[0]
-        edits = list(_edits(routine, followers, frozenset(run.context.openers)))
-        neighbours = run.evaluate([routine[:start] + genes + routine[stop:] for start, stop, genes in edits])
-        gains = sorted((-new, edit) for new, edit in zip(neighbours.scores, edits, strict=True) if new > score)
+        edits, gains = _edits(routine, followers, frozenset(run.context.openers)), []
+        while batch := list(islice(edits, BATCH)):
+            neighbours = run.evaluate([routine[:start] + genes + routine[stop:] for start, stop, genes in batch])
+            gains += [(-new, edit) for new, edit in zip(neighbours.scores, batch, strict=True) if new > score]
         if not gains:
             return member
-        member = run.evaluate(_combinations(routine, [edit for _, edit in gains])).best(1)
+        member = run.evaluate(_combinations(routine, [edit for _, edit in sorted(gains)])).best(1)
 
 
 def _edits(routine: bytes, followers: list[frozenset[int]], openers: frozenset[int]) -> Iterator[Edit]:
@@ -31,18 +32,18 @@ def _edits(routine: bytes, followers: list[frozenset[int]], openers: frozenset[i
     for place in range(len(routine) + 1):
         inside = place < len(routine)
         if inside and len(routine) > 1:
-            yield Edit(place, place + 1, b"")
+            yield place, place + 1, b""
         for gene in sorted(followers[routine[place - 1]] if place else openers):
-            yield Edit(place, place, bytes([gene]))
+            yield place, place, bytes([gene])
             if inside and gene != routine[place]:
-                yield Edit(place, place + 1, bytes([gene]))
+                yield place, place + 1, bytes([gene])
 
 
 def _combinations(routine: bytes, edits: list[Edit]) -> Iterator[bytes]:
     """The routine with the best edit, the best two, and so on. Edits far apart seldom interfere."""
     chosen: list[Edit] = []
     for edit in edits:
-        if all(abs(edit.start - other.start) > 2 for other in chosen):
+        if all(abs(edit[0] - other[0]) > 2 for other in chosen):
             chosen.append(edit)
             edited = bytearray(routine)
             for start, stop, genes in sorted(chosen, reverse=True):

@@ -53,26 +53,27 @@ class MarkovModel:
 
         factors = np.ones(moves.shape)
         factors[:-1, :-1], factors[-1, :-1] = self.transition, self.start
+        closing = settings.end_weight * self.end[:, None] + settings.length_weight * self.length
         with np.errstate(divide="ignore"):
             self._log_factors = (np.round(np.log(factors) / _GRAIN) * _GRAIN).ravel()
+            self._log_closing = np.log(closing)
         self._unseen = np.pad(within == 0, (0, 1)).ravel().astype(np.intp)
-        self._closing = settings.end_weight * self.end[:, None] + settings.length_weight * self.length
-        lower, upper = np.quantile(self._counts(genes, boundaries), [0.25, 0.75], axis=0)
-        self._fewest, self._most = np.floor(lower).astype(np.intp), np.ceil(upper).astype(np.intp)
+        if settings.typical_counts:
+            lower, upper = np.quantile(self._counts(genes, boundaries), [0.25, 0.75], axis=0)
+            self._fewest, self._most = np.floor(lower).astype(np.intp), np.ceil(upper).astype(np.intp)
 
     def __call__(self, routines: Sequence[bytes]) -> NDArray[np.float64]:
         """Equation 3 for a valid routine. Any other scores below 0: by its faults, then by equation 3."""
         genes, boundaries, lengths = self._join(routines)
         moves, firsts = self._moves(genes), boundaries[:-1]
-        closing = self._closing[genes[boundaries[1:] - 1], np.minimum(lengths, self._longest + 1)]
-        exponent = 1 / (lengths + 1)
-        fitness = np.exp(np.add.reduceat(self._log_factors[moves], firsts) * exponent) * closing**exponent
+        logs = np.add.reduceat(self._log_factors.take(moves), firsts)
+        logs += self._log_closing[genes.take(firsts + lengths), np.minimum(lengths, self._longest + 1)]
+        fitness = np.exp(logs / (lengths + 1))
 
-        faults = np.add.reduceat(self._unseen[moves], firsts)
-        faults += np.maximum(np.maximum(self._shortest - lengths, lengths - self._longest), 0)
+        faults = np.add.reduceat(self._unseen.take(moves), firsts)
+        faults += _outside(lengths, self._shortest, self._longest)
         if self.settings.typical_counts:
-            counts = self._counts(genes, boundaries)
-            faults += np.maximum(np.maximum(self._fewest - counts, counts - self._most), 0).sum(axis=1)
+            faults += _outside(self._counts(genes, boundaries), self._fewest, self._most).sum(axis=1)
         return np.where(faults, fitness / 2 - faults, fitness)
 
     def _join(self, routines: Sequence[bytes]) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
@@ -90,3 +91,7 @@ class MarkovModel:
         cells = (len(boundaries) - 1) * self._states
         rows = np.arange(0, cells, self._states).repeat(boundaries[1:] - boundaries[:-1])
         return np.bincount(rows + genes[:-1], minlength=cells).reshape(-1, self._states)[:, :-1]
+
+
+def _outside(values: NDArray[np.intp], low: NDArray[np.intp] | int, high: NDArray[np.intp] | int) -> NDArray[np.intp]:
+    return np.asarray(np.maximum(values, low) - np.minimum(values, high))
