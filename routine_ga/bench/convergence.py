@@ -6,7 +6,8 @@ from matplotlib.figure import Figure
 
 def convergence_figure(history: pd.DataFrame) -> Figure:
     """Fitness and each operator's probability by generation: the mean over runs, with the middle half shaded."""
-    figure = Figure(figsize=(12, 3.8), layout="constrained")
+    figure = Figure(figsize=(12, 3.8))
+    figure.subplots_adjust(0.05, 0.13, 0.99, 0.92, 0.2)  # an automatic layout draws twice, in every job of a sweep
     panels: dict[str, dict[str, str]] = {
         "Fitness (0 while not valid)": {"best": "best so far", "mean": "population mean"},
         **{

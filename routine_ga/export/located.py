@@ -1,26 +1,23 @@
 """The tables that follow from located minutes, and the files that hold them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from routine_ga.days.day import Diary
 from routine_ga.days.diaries import make_diaries
-from routine_ga.days.settings import MINUTES_A_DAY, DaySettings, format_clock
+from routine_ga.days.settings import DaySettings
 from routine_ga.localization.map_check import MapCheck
 from routine_ga.localization.pipeline import Located
-from routine_ga.output.files import as_text, whole_file, write_csv
+from routine_ga.output.files import whole_file, write_csv
+from routine_ga.output.long_tables import csv_blocks
 from routine_ga.reading.log import read_log
 from routine_ga.weekdays.features import feature_vectors
 from routine_ga.weekdays.matrix import matrix_of
 from routine_ga.weekdays.sentences import weekday_sentences
 from routine_ga.weekdays.settings import WeekdaySettings
 
-ROWS_AT_ONCE = 200_000
 FILES = tuple(
     f"{name}.csv"
     for name in (
@@ -61,29 +58,6 @@ def write_located(located: Located, check: MapCheck, folder: Path) -> None:
 
 
 def _write_rooms(rooms: pd.DataFrame, path: Path) -> None:
+    table = rooms[["person", "time", "room"]].assign(confidence=rooms["confidence"].astype(float).round(3))
     with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        file.write("person,time,room,confidence\n")
-        for first in range(0, len(rooms), ROWS_AT_ONCE):
-            file.write(_lines(rooms.iloc[first : first + ROWS_AT_ONCE]))
-
-
-def _lines(rooms: pd.DataFrame) -> str:
-    """Years of minutes are millions of rows but few different cells, so each cell is made text once."""
-    day, clock = np.divmod(rooms["time"].to_numpy().astype("datetime64[m]").astype(np.int64), MINUTES_A_DAY)
-    columns = [
-        _cells(rooms["person"], lambda person: f"{_quoted(person)},"),
-        _cells(day, lambda number: f"{np.datetime64(int(number), 'D')}T"),
-        _cells(clock, lambda minute: f"{format_clock(minute)}:00,"),
-        _cells(rooms["room"], lambda room: "," if pd.isna(room) else f"{_quoted(room)},"),
-        _cells(rooms["confidence"], lambda confidence: f"{confidence:.3g}\n"),
-    ]
-    return "".join(np.column_stack(columns).ravel().tolist())
-
-
-def _cells(column: Any, text: Callable[[Any], str]) -> NDArray[np.object_]:
-    codes, values = pd.factorize(column, use_na_sentinel=False)
-    return np.asarray(np.array([text(value) for value in values], dtype=object)[codes])
-
-
-def _quoted(name: str) -> str:
-    return as_text(pd.DataFrame([name])).to_csv(header=False, index=False, lineterminator="\n")[:-1]
+        file.writelines(csv_blocks(table))

@@ -42,18 +42,19 @@ def write_text(text: str, path: Path) -> None:
         scratch.write_text(text, encoding="utf-8")
 
 
+def guarded(cell: object) -> object:
+    """The cell, with an apostrophe in front if it is text that a spreadsheet would run as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+
+
 def as_text(table: pd.DataFrame) -> pd.DataFrame:
-    """The table with an apostrophe before each cell or heading that a spreadsheet would run as a formula."""
-
-    def guard(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
-
+    """The table with each cell and heading guarded."""
     safe = table.copy()
     for name in table.select_dtypes(["object", "string", "category"]):
-        changes = {cell: guard(cell) for cell in table[name].unique() if guard(cell) is not cell}
+        changes = {cell: guarded(cell) for cell in table[name].unique() if guarded(cell) is not cell}
         if changes:
             safe[name] = table[name].astype(object).replace(changes)
-    return safe.rename(columns=guard)
+    return safe.rename(columns=guarded)
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from itertools import filterfalse
-from math import inf
+from math import inf, isfinite
 from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
 
-from operators.errors import UserError, blame, require
+from operators.errors import UserError, blame
 from routine_ga.search.individual import freeze
 from routine_ga.search.objectives.base import Scorer
 
@@ -94,11 +94,12 @@ class Evaluator:
             array = np.asarray(self.scorer(routines), dtype=float)
         except Exception as error:
             raise blame("objective", self.name, error) from error
-        require(array.shape == (len(routines),), f"The objective '{self.name}' must give one score for each routine.")
-        if not np.isfinite(array).all():
+        if array.shape != (len(routines),):
+            raise UserError(f"The objective '{self.name}' must give one score for each routine.")
+        scores: list[float] = array.tolist()
+        if not isfinite(sum(scores)):
             raise UserError(
                 f"The objective '{self.name}' gave a fitness that is NaN or infinite. "
                 "Give a finite number, below 0 for a routine that is not valid."
             )
-        scores: list[float] = array.tolist()
         return scores

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import chain
-from typing import Literal
+from typing import Literal, TypeVar
 
 from operators.adaptive import OperatorPool
 from operators.binding import Operator
@@ -12,6 +11,7 @@ from routine_ga.search.evaluator import Evaluator, NotARoutineError
 from routine_ga.search.individual import Individual, freeze
 from routine_ga.search.population import Population
 
+Item = TypeVar("Item")
 Reward = Callable[[Sequence[float], Sequence[float]], list[float]]
 
 
@@ -27,36 +27,46 @@ class Variation:
         self._evaluator = evaluator
         self._reward = reward
 
-    def try_each(self, parents: Population) -> None:
-        """Run every operator on all the parents, only to credit it."""
-        self._produce([parents] * len(self.pool.operators), learn=True)
+    def apply(self, parents: Population, *, learn: bool = False, try_each: bool = False) -> Population:
+        """The children of operators that the selector chooses; with `learn`, these earn credit.
 
-    def apply(self, parents: Population, *, learn: bool = False) -> Population:
-        """The children of operators that the selector chooses; with `learn`, these earn credit."""
-        places: list[list[int]] = [[] for _ in self.pool.operators]
-        for turn, chosen in enumerate(self.pool.selector.choose(len(parents) // self._arity)):
-            places[chosen].append(turn)
+        With `try_each`, every operator is also run on all the parents, only to credit it.
+        """
+        selector = self.pool.selector
+        chosen = selector.choose(len(parents.routines) // self._arity)
         if self._arity == 2:
-            places = [[place for turn in turns for place in (2 * turn, 2 * turn + 1)] for turns in places]
-        return self._produce([parents.take(each) for each in places], learn=learn)
+            chosen = [index for index in chosen for _ in range(2)]
+        shares = self._share_out(parents.routines, chosen)
+        real = [(index, self._breed(index, share)) for index, share in enumerate(shares) if share]
+        trials = [(index, self._breed(index, parents.routines)) for index in range(len(shares)) if try_each and chosen]
+        routines, scores = self._score(real + trials)
 
-    def _produce(self, shares: list[Population], *, learn: bool) -> Population:
-        """Give each operator its share of the parents, and score all the children in one call."""
-        broods = [self._breed(index, share.routines) if share.routines else [] for index, share in enumerate(shares)]
-        children = list(chain.from_iterable(broods))
-        try:
-            scores = self._evaluator.score(children)
-        except NotARoutineError as error:
-            name = next(name for name, brood in zip(self.pool.names, broods, strict=True) if error.routine in brood)
-            raise UserError(f"The {self.kind} '{name}' made no routine: {error}.") from error
         if learn:
-            start = 0
-            for index, share in enumerate(shares):
-                stop = start + len(share.scores)
-                if stop > start:
-                    self.pool.selector.update(index, self._reward(share.scores, scores[start:stop]))
-                start = stop
-        return Population(children, scores)
+            before, start = self._share_out(parents.scores, chosen), 0
+            for index, brood in real:
+                selector.update(index, self._reward(before[index], scores[start : start + len(brood)]))
+                start += len(brood)
+        size = len(chosen)
+        for index, _ in trials:
+            selector.update(index, self._reward(parents.scores, scores[(index + 1) * size : (index + 2) * size]))
+        return Population(routines[:size], scores[:size])
+
+    def _share_out(self, items: list[Item], chosen: list[int]) -> list[list[Item]]:
+        shares: list[list[Item]] = [[] for _ in self.pool.operators]
+        for index, item in zip(chosen, items, strict=False):  # an odd parent has no mate
+            shares[index].append(item)
+        return shares
+
+    def _score(self, broods: list[tuple[int, list[bytes]]]) -> tuple[list[bytes], list[float]]:
+        """All the children and their scores, from one call of the evaluator."""
+        children: list[bytes] = []
+        for _, brood in broods:
+            children += brood
+        try:
+            return children, self._evaluator.score(children)
+        except NotARoutineError as error:
+            name = next(self.pool.names[index] for index, brood in broods if error.routine in brood)
+            raise UserError(f"The {self.kind} '{name}' made no routine: {error}.") from error
 
     def _breed(self, index: int, parents: list[bytes]) -> list[bytes]:
         operator, name = self.pool.operators[index], self.pool.names[index]

@@ -54,14 +54,8 @@ def _days_line(diary: "Diary") -> str:
 
 
 def _print_csv(episodes: "pd.DataFrame") -> None:
-    import numpy as np
+    from routine_ga.output.long_tables import csv_blocks
 
-    from routine_ga.output.files import as_text
-
-    times = episodes[["start", "end"]].to_numpy()
-    whole = times.astype("datetime64[s]")
-    start, end = np.datetime_as_string(whole if (times == whole).all() else times).T
-    table = as_text(episodes).assign(start=start, end=end).rename(columns=printable)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a Windows pipe would otherwise fail on most alphabets
-    table.to_csv(sys.stdout, index=False, lineterminator="\n", float_format="%.8g")
+    sys.stdout.writelines(csv_blocks(episodes.rename(columns=printable)))

@@ -21,9 +21,7 @@ class Paper(Algorithm):
 
     def step(self, run: Run, population: Population) -> Population:
         parents = run.select(population, 2)  # line 4
-        run.crossovers.try_each(parents)  # lines 5 to 8
-        population += run.crossovers.apply(parents)  # lines 9 to 11
+        population += run.crossovers.apply(parents, try_each=True)  # lines 5 to 11
         mutating = population.sample(self.mutation_rate)  # line 12
-        run.mutations.try_each(mutating)  # lines 13 to 16
-        population += run.mutations.apply(mutating)  # lines 17 to 19
+        population += run.mutations.apply(mutating, try_each=True)  # lines 13 to 19
         return population.best(run.size)  # line 21
