@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.errors import HydraException
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
+from omegaconf.errors import ConfigAttributeError, ConfigKeyError, OmegaConfBaseException
 
 from experiments.arguments import for_hydra, named_plugins
 from experiments.schema import store_schemas
@@ -82,6 +83,12 @@ def _explain(error: Any) -> str:
     first = str(error).strip().splitlines()[0].rstrip(".").replace("Error merging override", "Cannot set")
     if options := getattr(error, "options", None):
         return f"{first.split(': ', 1)[-1]}. Choose from: {', '.join(options)}."
+    unknown = error.__cause__ or error
+    if isinstance(unknown, ConfigAttributeError | ConfigKeyError) and isinstance(unknown.parent_node, DictConfig):
+        known = [str(key) for key in unknown.parent_node if key != "hydra"]
+        choices = ", ".join(get_close_matches(str(unknown.key), known) or known)
+        cure = f"Choose from: {choices}" if known else "That option has no settings"
+        return f"There is no setting '{unknown.full_key}'. {cure}."
     cause = str(error.__cause__ or "").strip().partition("\n")[0].rstrip(".")
     reason = f": {cause}" if cause and cause not in first else ""
     return f"{first}{reason}.\nWrite settings as name=value, with -m for a list of values; --cfg job shows them all."

@@ -1,36 +1,40 @@
 """Give an operator its context and parameters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial, update_wrapper
 from inspect import Parameter, signature
 from typing import Any, TypeAlias
 
 from operators.context import Context
-from operators.errors import UserError
+from operators.errors import require
 from operators.registry import name_of
 
 Operator: TypeAlias = Callable[..., Any]
 
 
 def parameters_of(operator: Operator) -> dict[str, Any]:
-    """The operator's adjustable parameters, which are those with a default."""
+    """The operator's parameters that have a default."""
     parameters = signature(operator).parameters.values()
     return {each.name: each.default for each in parameters if each.default is not Parameter.empty}
 
 
-def bind(operator: Operator, context: Context, **parameters: Any) -> Operator:
-    """The operator as DEAP calls it. It gets `context` if it has a parameter of that name."""
-    accepted = signature(operator)
-    names = list(accepted.parameters)
-    try:
-        accepted.bind_partial(**parameters)
-    except TypeError:
-        raise UserError(
-            f"The operator '{name_of(operator)}' cannot take {', '.join(parameters)}. "
-            f"Its parameters are: {', '.join(parameters_of(operator)) or 'none'}."
-        ) from None
+def bind(operator: Operator, context: Context, arity: int, parameters: Mapping[str, Any]) -> Operator:
+    """The operator as DEAP calls it, with `arity` arguments. It gets `context` if it has a parameter of that name."""
+    name, accepted = name_of(operator), signature(operator).parameters
+    further = [each for each in accepted.values() if each.name != "context"][arity:]
+    named = [each.name for each in further if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in accepted.values())
+    for key in parameters:
+        require(
+            takes_any or key in named,
+            f"The operator '{name}' cannot take {key}. Its parameters are: {', '.join(named) or 'none'}.",
+        )
+    for key in named:
+        require(
+            key in parameters or accepted[key].default is not Parameter.empty,
+            f"The operator '{name}' needs a value for {key}. Add parameters.{name}.{key}=VALUE.",
+        )
     # A partial without keywords is called in half the time, so built-ins take the context first.
-    leading = [context] if names[:1] == ["context"] else []
-    if "context" in names[1:]:
-        parameters["context"] = context
-    return update_wrapper(partial(operator, *leading, **parameters), operator)
+    leading = [context] if list(accepted)[:1] == ["context"] else []
+    keywords = {**parameters, "context": context} if "context" in accepted and not leading else parameters
+    return update_wrapper(partial(operator, *leading, **keywords), operator)

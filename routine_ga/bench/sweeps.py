@@ -48,7 +48,7 @@ def _overrides(path: Path) -> dict[str, object]:
         pairs = [line.lstrip("+").partition("=") for line in yaml.safe_load(path.read_bytes())]
     except (OSError, yaml.YAMLError, TypeError, AttributeError) as error:
         raise UserError(f"{path} is not Hydra's list of overrides. Run the sweep again.") from error
-    return {key: int(value) if value.isdecimal() else value for key, _, value in pairs}
+    return {key: int(value) if value.isdecimal() else value.strip("'") for key, _, value in pairs}
 
 
 def _outcome(job: Path) -> tuple[pd.DataFrame, str, str]:

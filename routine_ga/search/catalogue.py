@@ -1,12 +1,12 @@
 """What ships in the registry, and what each kind of entry must be."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from importlib import import_module
-from inspect import isabstract
+from inspect import isabstract, signature
 from pkgutil import iter_modules
 
 from operators import registry
-from operators.errors import require
+from operators.errors import UserError, require
 from operators.selectors import Selector
 from routine_ga.search import algorithms, objectives
 from routine_ga.search.algorithms.base import Algorithm
@@ -33,6 +33,13 @@ def check_kinds() -> None:
                 f"The {kind.kind} '{name}' must be a subclass of {base.__module__}.{base.__name__} "
                 f"that defines {', '.join(sorted(base.__abstractmethods__))}.",
             )
+            try:
+                signature(entry).bind(**{each.name: None for each in fields(entry) if each.init})  # type: ignore[arg-type]
+            except TypeError as error:
+                raise UserError(
+                    f"The {kind.kind} '{name}' has an __init__ that does not fit its settings. "
+                    "Write them as class attributes, such as `rate = 0.1`, and leave __init__ out."
+                ) from error
 
 
 def resolved(settings: SearchSettings) -> SearchSettings:

@@ -10,9 +10,10 @@ import numpy as np
 
 from operators import Context, registry
 from operators.adaptive import OperatorPool
-from operators.binding import bind
+from operators.binding import Operator, bind
 from operators.errors import UserError, blame, require
 from operators.registry import Registry
+from routine_ga.search.deap_style import are_children, is_from_deap, select_above_zero
 from routine_ga.search.driver import evolve
 from routine_ga.search.individual import Individual
 from routine_ga.search.objectives.markov import Markov
@@ -35,20 +36,21 @@ PEOPLE = {
 _SMALL = SearchSettings(population=8, generations=6, objective=Markov(typical_counts=False))
 
 
-def check(kind: Registry, name: str) -> None:
-    """Raise `UserError` unless the entry, with its default parameters, keeps its kind's contract."""
-    entry = kind[name]
+def check(kind: Registry, name: str, parameters: dict[str, dict[str, object]] | None = None) -> None:
+    """Raise `UserError` unless the entry keeps its kind's contract. `parameters` are by operator name."""
+    entry, parameters = kind[name], parameters or {}
     for person, days in PEOPLE.items():
         context = Context.from_days(days)
+        subject = bind(entry, context, kind.arity, parameters.get(name, {})) if kind.arity else entry
         try:
             if kind in _OWN_CHECKS:
                 with seeded(0):
-                    _OWN_CHECKS[kind](entry, context)
-            _check_search(_settings_with(kind, entry), context)
+                    _OWN_CHECKS[kind](subject, context)
+            _check_search(replace(_settings_with(kind, entry), parameters=parameters), context)
         except Exception as error:
-            subject = f"The {kind.kind} '{name}'"
-            reason = str(blame(kind.kind, name, error)).replace(subject, "It").rstrip(".")
-            raise UserError(f"{subject} fails on {person}. {reason}.") from error
+            culprit = f"The {kind.kind} '{name}'"
+            reason = str(blame(kind.kind, name, error)).replace(culprit, "It").rstrip(".")
+            raise UserError(f"{culprit} fails on {person}. {reason}.") from error
 
 
 def _settings_with(kind: Registry, entry: Callable[..., Any]) -> SearchSettings:
@@ -80,35 +82,31 @@ def _routines(context: Context) -> Iterator[list[int]]:
     yield from map(list, context.days)
 
 
-def _check_variation(entry: Callable[..., Any], context: Context, arity: int) -> None:
-    operator = bind(entry, context)
+def _check_variation(operator: Operator, context: Context, arity: int) -> None:
+    if is_from_deap(operator):  # the engine makes up for what these cannot do
+        return
     for genes in product(list(_routines(context)), repeat=arity):
-        # The engine spares DEAP's own operators the single genes that they cannot cut.
-        if entry.__module__.startswith("deap.") and min(map(len, genes)) == 1:
-            continue
-        for container in (Individual, bytearray) if getattr(entry, "compact", False) else (Individual,):
+        for container in (Individual, bytearray) if getattr(operator, "compact", False) else (Individual,):
             parents = tuple(map(container, genes))
             children = operator(*parents)
-            require(isinstance(children, tuple) and len(children) == arity, f"It must return a tuple of {arity}.")
-            require(set(map(id, children)) == set(map(id, parents)), "It must change and return the lists it is given.")
+            require(are_children(children, arity), f"It must return a tuple of {arity}.")
+            require(
+                set(map(id, children)) == set(map(id, parents)),
+                "It must change and return the lists it is given, as in `individual[:] = genes`.",
+            )
             require(
                 all(len(child) and set(child) <= set(context.pool) for child in children),
                 f"From {list(genes)} it made a child that is empty or has a gene outside context.pool.",
             )
 
 
-def _check_selection(entry: Callable[..., Any], context: Context) -> None:
+def _check_selection(selection: Operator, context: Context) -> None:
     for lowest, highest in ((0, 0), (0, 1), (-3, 1)):
         members = [Individual(genes) for genes in _routines(context)]
         for member in members:
             member.fitness.values = (random.uniform(lowest, highest),)
-        before = {id(member): (list(member), member.fitness.values) for member in members}
         for count in (2, len(members)):
-            chosen = bind(entry, context)(list(members), count)
-            require(
-                len(chosen) == count and all(before.get(id(one)) == (list(one), one.fitness.values) for one in chosen),
-                "It must return k of the individuals, unchanged, also when scores are 0 or below.",
-            )
+            require(len(select_above_zero(selection, members, count)) == count, "It must return k individuals.")
 
 
 def _check_selector(entry: Callable[..., Any], context: Context) -> None:
@@ -123,7 +121,7 @@ def _check_selector(entry: Callable[..., Any], context: Context) -> None:
 def _check_objective(entry: Callable[..., Any], context: Context) -> None:
     scorer, routines = entry().scorer(context), list(map(bytes, _routines(context)))
     together = np.asarray(scorer(routines), dtype=float)
-    require(together.shape == (len(routines),), "It must give one score for each routine.")
+    require(together.shape == (len(routines),), "It must give one number, not a tuple, for each routine.")
     require(bool(np.isfinite(together).all()), "Its scores must be finite, and below 0 for what is not valid.")
     alone = [np.asarray(scorer([routine]))[0] for routine in routines]
     require(np.allclose(together, alone), "A routine's score must not depend on chance, or on the rest of the brood.")

@@ -16,6 +16,9 @@ from routine_ga.search.run import Run
 from routine_ga.search.seeding import seeded
 from routine_ga.search.settings import SearchSettings
 
+MAX_IDLE_GENERATIONS = 1000
+"""Without an evaluation, a budget of evaluations would never be spent."""
+
 
 def evolve(toolbox: Toolbox, settings: SearchSettings | None = None, seed: int = 0) -> SearchResult:
     """Run the settings' algorithm with whatever is registered in `toolbox`."""
@@ -57,6 +60,11 @@ def _generations(run: Run, rows: list[list[float]]) -> None:
             best, improved = run.evaluator.best, run.generation
         if run.elapsed >= 1 or (patience is not None and run.generation - improved >= patience):
             return
+        if run.settings.evaluations and len(rows) > MAX_IDLE_GENERATIONS:
+            require(
+                rows[-MAX_IDLE_GENERATIONS][1] < run.evaluator.evaluations,
+                f"The algorithm '{name_of(algorithm)}' has stopped evaluating routines. Let its step return None.",
+            )
         run.generation += 1
         population = algorithm.step(run, population)
     run.generation -= 1

@@ -95,7 +95,7 @@ class Evaluator:
         except Exception as error:
             raise blame("objective", self.name, error) from error
         if array.shape != (len(routines),):
-            raise UserError(f"The objective '{self.name}' must give one score for each routine.")
+            raise UserError(f"The objective '{self.name}' must give one number, not a tuple, for each routine.")
         scores: list[float] = array.tolist()
         if not isfinite(sum(scores)):
             raise UserError(

@@ -1,6 +1,8 @@
 """What an algorithm works with during one run."""
 
 from collections.abc import Iterable
+from functools import partial
+from inspect import unwrap
 from typing import TYPE_CHECKING, Literal
 
 from deap.base import Toolbox
@@ -10,6 +12,8 @@ from operators.adaptive import OperatorPool
 from operators.binding import Operator
 from operators.errors import UserError, blame
 from operators.registry import name_of
+from operators.selection import tournament
+from routine_ga.search.deap_style import select_above_zero
 from routine_ga.search.evaluator import Evaluator
 from routine_ga.search.individual import Individual, freeze
 from routine_ga.search.population import Population
@@ -33,6 +37,8 @@ class Run:
         self.crossovers = self._variation("crossover", toolbox.mate)
         self.mutations = self._variation("mutation", toolbox.mutate)
         self._selection = name_of(getattr(toolbox.select, "func", toolbox.select))
+        only_ranks = unwrap(toolbox.select) is tournament
+        self._select = toolbox.select if only_ranks else partial(select_above_zero, toolbox.select)
         self._individuals: dict[bytes, Individual] = {}
 
     @property
@@ -59,7 +65,7 @@ class Run:
             for routine, score in zip(population.routines, population.scores, strict=True)
         ]
         try:
-            chosen = self.toolbox.select(individuals, count)
+            chosen = self._select(individuals, count)
             parents = Population(list(map(bytes, chosen)), [each.fitness.wvalues[0] for each in chosen])
         except Exception as error:
             raise blame("selection", self._selection, error) from error

@@ -22,7 +22,7 @@ def make_toolbox(days: Iterable[Sequence[int]], settings: SearchSettings | None 
 
     def bound(kind: Registry, operator: str | Operator) -> Operator:
         function = kind[operator] if isinstance(operator, str) else operator
-        return bind(function, context, **settings.parameters.get(name_of(function), {}))
+        return bind(function, context, kind.arity, settings.parameters.get(name_of(function), {}))
 
     crossovers = [bound(registry.crossover, each) for each in settings.crossovers or settings.algorithm.crossovers]
     mutations = [bound(registry.mutation, each) for each in settings.mutations or settings.algorithm.mutations]

@@ -5,10 +5,9 @@ from functools import partial
 from typing import Literal, TypeVar
 
 from operators.adaptive import OperatorPool
-from operators.binding import Operator
 from operators.errors import UserError, blame
+from routine_ga.search.deap_style import vary_as_lists
 from routine_ga.search.evaluator import Evaluator, NotARoutineError
-from routine_ga.search.individual import Individual, freeze
 from routine_ga.search.population import Population
 
 Item = TypeVar("Item")
@@ -71,7 +70,7 @@ class Variation:
     def _breed(self, index: int, parents: list[bytes]) -> list[bytes]:
         operator, name = self.pool.operators[index], self.pool.names[index]
         if not getattr(operator, "compact", False):
-            operator = partial(self._call_on_lists, operator)
+            operator = partial(vary_as_lists, operator)
         try:
             # These lines are a third of a run, and adding to b"" is the quickest way back to bytes.
             if self._arity == 1:
@@ -84,21 +83,3 @@ class Variation:
         if len(children) != len(parents):
             raise UserError(f"The {self.kind} '{name}' must return a tuple of {self._arity}.")
         return children
-
-    def _call_on_lists(self, operator: Operator, *parents: bytearray) -> Sequence[bytes | bytearray]:
-        try:
-            children = operator(*map(Individual, parents))
-        except ValueError:
-            # DEAP's own operators find no point to cut a single gene at.
-            if min(map(len, parents)) == 1 and _is_from_deap(operator):
-                return parents
-            raise
-        if not isinstance(children, tuple) or len(children) != self._arity:
-            raise TypeError(f"it must return a tuple of {self._arity}, not {children!r:.60}")
-        return list(map(freeze, children))
-
-
-def _is_from_deap(operator: Operator) -> bool:
-    while isinstance(operator, partial):
-        operator = operator.func
-    return operator.__module__.startswith("deap.")

@@ -51,6 +51,7 @@ def test_duration_intervals(program, write_days, tmp_path):
     [
         ("population=0", "population must"),
         ("population=abc", "abc"),
+        ("popluation=3", "Choose from: population"),
         ("objective.end_weight=0.9", "sum to 1"),
         ("algorithm=nothing", "paper"),
         ("data=log data.path=absent.csv", "absent.csv"),

@@ -123,7 +123,11 @@ def test_another_study_s_folder_is_refused_and_left_alone(tmp_path, change, caus
         ("-m mutations=a,b", "-m mutations=[a],[b]"),
         ("-m mutations=[a,b],[c]", "-m mutations=[a,b],[c]"),
         ("-m +plugins=[é.py,'b,c.py']", "-m plugins=['é.py','b,c.py']"),
+        ("grid.population=4,8", "grid.population=[4,8]"),
+        ("variants.x.mutations=a,b parameters.a.rate=1", "++variants.x.mutations=[a,b] ++parameters.a.rate=1"),
+        ("-m data.person=Zoë,1.10 hydra.sweep.dir=a,é", "-m data.person='Zoë','1.10' hydra.sweep.dir='a,é'"),
+        ("data.path=2025_01 hydra.run.dir=out/${seed}", "data=log data.path='2025_01' hydra.run.dir=out/${seed}"),
     ],
 )
-def test_lists_need_no_brackets(typed, meant):
-    assert for_hydra(typed.split(), RunConfig) == meant.split()
+def test_the_command_line_needs_no_brackets_quotes_or_plus(typed, meant):
+    assert for_hydra(typed.split(), SensitivityConfig) == meant.split()

@@ -16,6 +16,7 @@ from routine_ga.parallel import fan_out
 
 PLUGIN = """
 import os, random, signal
+from deap import tools
 from operators import registry
 from operators.selectors import Uniform
 from routine_ga.search.algorithms.paper import Paper
@@ -37,6 +38,8 @@ def double(individual, chance=0.0):
         individual.append(random.choice(individual))
     return (individual,)
 
+registry.mutation("shuffle")(tools.mutShuffleIndexes)
+
 @registry.crossover("heads")
 def heads(first, second):
     first[0], second[0] = second[0], first[0]
@@ -52,7 +55,7 @@ class Fair(Uniform):
 
 @registry.algorithm("hasty")
 class Hasty(Paper):
-    mutations = ("double", "weighted")
+    mutations = ("double", "shuffle", "weighted")
     last: int = 100
 
     def step(self, run, population):
@@ -60,7 +63,7 @@ class Hasty(Paper):
 """
 STUDY = [
     *("plugins=lab/mine.py", "algorithm=hasty", "algorithm.last=8", "objective=mortal", "selector=fair"),
-    *("crossovers=heads", "selection=lottery", "parameters.double.chance=0.5"),
+    *("crossovers=heads", "selection=lottery", "parameters.double.chance=0.5", "parameters.shuffle.indpb=0.1"),
     *("data.people=2", "data.days=20", "population=10", "runs=8", "picture=false"),
 ]
 PRIVATE = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -141,6 +144,15 @@ def test_a_dask_cluster_agrees_even_when_a_worker_dies(study, dask, tmp_path):
 
     with pytest.raises(UserError, match="gave up a task"):
         list(fan_out(stop_the_scheduler, [scheduler.pid], scheduler=address))
+
+
+def test_check_takes_an_operator_s_parameters(study, tmp_path):
+    def check(*arguments):
+        command = [sys.executable, "-m", "experiments.check", "lab/mine.py", *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    assert "Add parameters.shuffle.indpb=VALUE" in check().stdout
+    assert check("parameters.shuffle.indpb=0.1").returncode == 0
 
 
 def test_a_sweep_is_gathered_with_its_failed_jobs_and_analysed(program, tmp_path):

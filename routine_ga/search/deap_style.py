@@ -1,0 +1,52 @@
+"""Operators that were written for DEAP expect lists with a fitness, two genes or more, and scores above 0."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from operators.binding import Operator
+from routine_ga.search.individual import Individual, freeze
+
+_NEARLY_ZERO = 1e-100
+
+
+def vary_as_lists(operator: Operator, *parents: bytearray) -> Sequence[bytes | bytearray]:
+    """The operator's children. Where one of DEAP's own finds no point to cut at, or leaves no gene, the parents."""
+    try:
+        children = operator(*map(Individual, parents))
+    except ValueError:
+        if min(map(len, parents)) == 1 and is_from_deap(operator):
+            return parents
+        raise
+    if not are_children(children, len(parents)):
+        raise TypeError(f"it must return a tuple of {len(parents)}, not {children!r:.60}")
+    frozen = list(map(freeze, children))
+    return parents if not all(frozen) and is_from_deap(operator) else frozen
+
+
+def are_children(returned: object, count: int) -> bool:
+    """Whether it holds `count` sequences, as a bare individual of `count` genes does not."""
+    return (
+        isinstance(returned, tuple | list)
+        and len(returned) == count
+        and all(hasattr(child, "__len__") for child in returned)
+    )
+
+
+def select_above_zero(selection: Operator, members: Sequence[Individual], count: int) -> list[Individual]:
+    """Select among copies whose scores are all above 0, in the same order. A roulette wheel breaks on any others."""
+    originals = {bytes(member): member for member in members}
+    copies = [Individual(member, (_above_zero(*member.fitness.wvalues),)) for member in members]
+    chosen = [originals.get(freeze(each)) for each in selection(copies, count)]
+    if None in chosen:
+        raise ValueError("it must return some of the individuals, unchanged")
+    return list(filter(None, chosen))
+
+
+def is_from_deap(operator: Operator) -> bool:
+    while isinstance(operator, partial):
+        operator = operator.func
+    return operator.__module__.startswith("deap.")
+
+
+def _above_zero(score: float) -> float:
+    return score if score > _NEARLY_ZERO else _NEARLY_ZERO / (1 - score)
