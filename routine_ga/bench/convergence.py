@@ -1,5 +1,6 @@
 """The picture of a search's course."""
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -18,12 +19,20 @@ def convergence_figure(history: pd.DataFrame) -> Figure:
         },
     }
     panels = {title: columns for title, columns in panels.items() if columns}
-    values = history.drop(columns=["person", "seed"]).clip(lower=0).groupby("generation")
-    mean, lower, upper = values.mean(), values.quantile(0.25), values.quantile(0.75)
     for axes, (title, columns) in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels.items(), strict=True):
         for column, label in columns.items():
-            (line,) = axes.plot(mean[column], label=label, marker="o" if len(mean) == 1 else "")
-            axes.fill_between(mean.index, lower[column], upper[column], color=line.get_color(), alpha=0.15, lw=0)
+            runs = _by_run(history, column)
+            (line,) = axes.plot(runs.mean(axis=1), label=label, marker="o" if len(runs) == 1 else "")
+            axes.fill_between(
+                runs.index, *np.quantile(runs, [0.25, 0.75], axis=1), color=line.get_color(), alpha=0.15, lw=0
+            )
+        axes.locator_params("x", integer=True)
         axes.set(title=title, xlabel="generation")
         axes.legend(loc="best", frameon=False)
     return figure
+
+
+def _by_run(history: pd.DataFrame, column: str) -> pd.DataFrame:
+    """A row a generation and a column a run. One that stopped early keeps its last value, or the mean would jump."""
+    last = history.drop_duplicates(["person", "seed", "generation"], keep="last")
+    return last.pivot(index="generation", columns=["person", "seed"], values=column).ffill().clip(lower=0)

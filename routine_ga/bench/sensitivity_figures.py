@@ -16,6 +16,7 @@ def trend_figure(grid: pd.DataFrame, column: str, label: str) -> Figure:
     for (population, own), shade in zip(lines, np.linspace(0.85, 0, len(lines)), strict=True):
         axes.plot(own["generations"], own[column], "o-", ms=4, color=colormaps["viridis"](shade), label=str(population))
     axes.set(xlabel="generations", ylabel=label)
+    axes.locator_params("x", integer=True)
     figure.legend(title="population", loc="outside right upper", frameon=False)
     return figure
 
@@ -28,5 +29,6 @@ def residual_figure(grid: pd.DataFrame) -> Figure:
         axes.axhline(0, color="grey", lw=0.8)
         axes.scatter(grid[factor], grid["residual"], s=16)
         axes.set(xlabel=factor)
+        axes.locator_params("x", integer=True)
     panels[0].set(ylabel="mean fitness less the regression's")
     return figure
