@@ -19,7 +19,7 @@ hydra:
   output_subdir: null
   callbacks:
     gather:
-      _target_: experiments.gather.AfterSweep
+      _target_: experiments.gather.AroundSweep
   help:
     template: |
       ${hydra.help.header}

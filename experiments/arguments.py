@@ -10,6 +10,7 @@ _OPEN_TABLES = ("parameters.", "variants.", "data.columns.")
 """Their keys are the user's to choose, for which Hydra wants a plus."""
 _NAMES = ("person", "sweep", "data.person", "data.path", "hydra.run.dir", "hydra.sweep.dir")
 """Text, even where it looks like a number or a list."""
+_GROUPS = ("data", "algorithm", "objective", "selector")
 
 
 def named_plugins(arguments: list[str]) -> list[str]:
@@ -52,6 +53,8 @@ def _list_settings(schema: Any, prefix: str = "") -> Iterator[str]:
 
 def _value(name: str, value: str, sweeping: bool) -> str:
     """Text in quotes, and anything else as typed."""
+    if name in _GROUPS:  # Hydra ends with a traceback on an option that it takes for anything but text
+        return re.sub(r"(?i)(?<![^,])(nan|inf|true|false|-?[\d.]+|\{.*\})(?![^,])", r"'\1'", value)
     is_name = name in _NAMES
     if re.fullmatch(r"(?!\d)[\w./-]*" if is_name else r"[\w./-]*", value, re.ASCII):
         return value

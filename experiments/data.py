@@ -19,7 +19,7 @@ class SimulatedData(SimulationSettings):
     def episodes(self) -> "pd.DataFrame":
         from routine_ga.simulation.log import simulate
 
-        note(f"Data: {self.people} simulated people over {self.days} days. For your own, add data=log data.path=FILE.")
+        note(f"Data: {self.people} simulated person(s), {self.days} days. For your own, add data=log data.path=FILE.")
         return simulate(self).episodes
 
 

@@ -7,7 +7,7 @@ from hydra.experimental.callback import Callback
 from omegaconf import DictConfig
 
 from operators.errors import UserError
-from routine_ga.output.terminal import say, short_errors
+from routine_ga.output.terminal import note, say, short_errors
 
 
 def gather(folder: Path) -> None:
@@ -16,7 +16,10 @@ def gather(folder: Path) -> None:
         _write_table(folder)
 
 
-class AfterSweep(Callback):
+class AroundSweep(Callback):
+    def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
+        note(f"Jobs are saved in {config.hydra.sweep.dir}. To resume, repeat the command with that as hydra.sweep.dir.")
+
     def on_multirun_end(self, config: DictConfig, **kwargs: Any) -> None:
         # Hydra turns a callback's error into a warning, but lets an exit through.
         with short_errors():

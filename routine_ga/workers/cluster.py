@@ -67,8 +67,10 @@ def _undisturbed(function: Callable[[Any], Any], task: Any) -> Any:
 def _connect(scheduler: str) -> Any:
     require(find_spec("distributed") is not None, "A scheduler needs Dask. Run: pip install 'routine-ga[cluster]'")
     from distributed import Client
+    from distributed.comm.addressing import get_address_host
 
     try:
+        get_address_host(scheduler)  # a client that fails on a malformed address holds up the exit
         return Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise UserError(

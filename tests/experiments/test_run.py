@@ -54,6 +54,8 @@ def test_duration_intervals(program, write_days, tmp_path):
         ("popluation=3", "Choose from: population"),
         ("objective.end_weight=0.9", "sum to 1"),
         ("algorithm=nothing", "paper"),
+        ("objective=nan", "markov"),
+        ("scheduler=127.0.0.1:port", "No Dask scheduler"),
         ("data=log data.path=absent.csv", "absent.csv"),
         ("data=log data.path=home.csv", "too few complete days"),
     ],
