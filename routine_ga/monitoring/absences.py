@@ -89,4 +89,5 @@ def _describe(reference: Reference, habits: _Habits, day: int, codes: list[int])
         usual = f"{'both' if len(codes) == 2 else 'all'} happened on {days_of(happened == len(codes))}"
     else:
         usual = f"at least one of them happened on {days_of(happened > 0)}"
-    return Reason(frozenset(names), f"No {listing(names, 'or')} recorded{habits.window.suffix}; {usual}")
+    hours = reference.table.between(habits.window)
+    return Reason(frozenset(names), f"No {listing(names, 'or')} recorded{hours}; {usual}")

@@ -1,10 +1,14 @@
 """What differs between two periods, in plain words."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from routine_ga.days.settings import format_clock
+from routine_ga.days.settings import MINUTES_A_DAY, format_clock
+from routine_ga.monitoring.nights import NIGHT, hours_of_rest
+from routine_ga.monitoring.roles import resting_activity
 from routine_ga.monitoring.splits import SHORTEST_PERIOD, contrasts, rank_traits
-from routine_ga.monitoring.timetable import ALL_DAY, SLOT, SLOTS, Flags, Floats, Timetable, total_nearby
+from routine_ga.monitoring.timetable import ALL_DAY, SLOT, SLOTS, Flags, Floats, Timetable, Window, total_nearby
 from routine_ga.monitoring.traits import Kind, Trait
 from routine_ga.monitoring.wording import duration
 
@@ -20,6 +24,21 @@ _PLAINNESS = {Kind.LATENESS: 3.0, Kind.START: 1.3, Kind.COUNT: 1.2, Kind.MINUTES
 """Of two traits that differ about as clearly, the one that is easier to picture is told."""
 
 
+class _Difference(NamedTuple):
+    trait: Trait
+    before: Floats
+    after: Floats
+
+    @property
+    def rise(self) -> float:
+        return float(self.after.mean() - self.before.mean())
+
+    @property
+    def came_or_went(self) -> bool:
+        """Whether it is the share of days with the activity that differs."""
+        return bool(abs((self.after > 0).mean() - (self.before > 0).mean()) >= 0.4)
+
+
 def describe_differences(table: Timetable, traits: list[Trait], values: Floats, split: int) -> tuple[str, ...]:
     """A sentence for each of the activities that differ most clearly between the days before `split` and the rest.
 
@@ -30,24 +49,81 @@ def describe_differences(table: Timetable, traits: list[Trait], values: Floats, 
     contrast *= [trait.kind in _PLAINNESS and not _is_in(dark, trait, table) for trait in traits]
     bar = _BEYOND_CHANCE if dark.any() else _CLEAR
     clear = np.flatnonzero(contrast > max(bar, 0.4 * contrast.max()))
-    reasons: dict[str, str] = {}
+    texts: dict[Trait, str] = {}
+    by_activity: dict[str, list[_Difference]] = {}
     for column in sorted(clear, key=lambda column: -contrast[column] * _PLAINNESS[traits[column].kind]):
         trait = traits[column]
-        before, after = (side[~np.isnan(side)] for side in np.split(values[:, column], [split]))
-        if trait.activity in reasons or min(len(before), len(after)) < _FEWEST_KNOWN:
+        difference = _Difference(trait, *(side[~np.isnan(side)] for side in np.split(values[:, column], [split])))
+        if min(len(difference.before), len(difference.after)) < _FEWEST_KNOWN:
             continue
-        reason = _shift(table, split) if trait.kind is Kind.LATENESS else _compare(table, trait, before, after)
-        if reason:
-            reasons[trait.activity] = reason
-    return tuple(reasons.values())[:_MOST_REASONS]
+        if text := _shift(table, split) if trait.kind is Kind.LATENESS else _compare(table, difference):
+            texts[trait] = text
+            by_activity.setdefault(trait.activity, []).append(difference)
+    return _tell(table, split, list(by_activity.values()), texts)[:_MOST_REASONS]
+
+
+def _tell(
+    table: Timetable, split: int, activities: list[list[_Difference]], texts: dict[Trait, str]
+) -> tuple[str, ...]:
+    """A sentence for each activity, but for those that only follow from another's."""
+    resting = table.labels[resting_activity(table)]
+    if any(trait.kind is Kind.LATENESS for trait in texts):
+        # When the whole day moves, everything leaves some hours and enters others.
+        activities = [
+            differences
+            for differences in activities
+            if any(each.trait.window == ALL_DAY or each.trait.activity == resting for each in differences)
+        ]
+    told = [_plainest(differences).trait for differences in activities]
+    at_night = [trait for trait in told if (table.slots(trait.window) & table.slots(NIGHT)).any()]
+    if rest := next((trait for trait in at_night if trait.activity == resting), None):
+        if moved := _moved_rest(table, split):
+            texts = texts | {rest: moved}
+        elif rest.kind is Kind.COUNT and sum(trait.kind is Kind.COUNT for trait in at_night) > 1:
+            told.remove(rest)  # what breaks the rest says more than that it resumes
+    return tuple(texts[trait] for trait in told)
+
+
+def _plainest(differences: list[_Difference]) -> _Difference:
+    """Of one activity's differences, the clearest first, the one that says best what has happened to it."""
+    clearest = differences[0]
+    daily = [each for each in differences if each.trait.window == ALL_DAY and each.trait.kind is not Kind.START]
+    if new_or_gone := next((each for each in daily if each.came_or_went), None):
+        return new_or_gone
+    total = next((each for each in daily if each.trait.kind is Kind.COUNT), None)
+    if total is None:
+        # An activity that has only moved is missing from its old hours, but it would mislead to say so.
+        return next((each for each in differences if each.trait.kind is Kind.START), clearest)
+    placed = (each for each in differences if each.trait.kind is Kind.COUNT and each is not total)
+    return next((each for each in placed if each.rise / total.rise > 0.7), clearest)
+
+
+def _moved_rest(table: Timetable, split: int) -> str | None:
+    """None unless the night's activity begins or ends at another time."""
+    before, after = hours_of_rest(table, slice(split)), hours_of_rest(table, slice(split, None))
+    if before is None or after is None:
+        return None
+    moved = (after - before) % MINUTES_A_DAY
+    if np.minimum(moved, MINUTES_A_DAY - moved).max() < SLOT:
+        return None
+    old, new = (" to ".join(format_clock(5 * round(end / 5)) for end in ends) for ends in (before, after))
+    return f"{table.labels[resting_activity(table)]} now lasts from about {new}; before, from about {old}"
 
 
 def _dark_hours(table: Timetable, split: int) -> Flags:
     """The slots in or next to those that one period observed and the other largely did not."""
     before, after = (side.mean(axis=0) for side in np.split(table.minutes.sum(axis=1), [split]))
-    if abs((after - before).sum()) < _OUTAGE:
+    if abs((after - before).sum()) < _OUTAGE or _only_bedtime_moved(table, split):
         return np.zeros(SLOTS, dtype=bool)
     return total_nearby(1.0 * (np.abs(after - before) > 0.4 * SLOT), 1) > 0
+
+
+def _only_bedtime_moved(table: Timetable, split: int) -> bool:
+    """Whether all the observed time that comes or goes is the evening end of the rest. An outage takes more."""
+    before, after = (side.mean(axis=0) for side in np.split(table.minutes, [split]))
+    evening = (after - before)[resting_activity(table)] @ table.slots(Window(18, 3))
+    morning = min(side[resting_activity(table)] @ table.slots(Window(4, 5)) for side in (before, after))
+    return bool(abs((after - before).sum() - evening) < _OUTAGE / 2 and morning > SLOT)
 
 
 def _is_in(dark: Flags, trait: Trait, table: Timetable) -> bool:
@@ -57,9 +133,10 @@ def _is_in(dark: Flags, trait: Trait, table: Timetable) -> bool:
     return bool(usual @ dark > 0.05 * usual.sum())
 
 
-def _compare(table: Timetable, trait: Trait, before: Floats, after: Floats) -> str | None:
+def _compare(table: Timetable, difference: _Difference) -> str | None:
     """None if the difference is too small to matter."""
-    subject = f"{trait.activity}{trait.window.suffix}"
+    trait, before, after = difference
+    subject = f"{trait.activity}{table.between(trait.window)}"
     if trait.kind is Kind.START:
         old, new = float(np.median(before)), float(np.median(after))
         if abs(new - old) < _WORTH_TELLING:
@@ -67,7 +144,7 @@ def _compare(table: Timetable, trait: Trait, before: Floats, after: Floats) -> s
         if table.starts[:, table.labels.index(trait.activity)].sum() > 1.3 * len(table.dates):
             subject = f"The day's longest {subject}"
         return f"{subject} now starts at about {format_clock(new)}; before, at about {format_clock(old)}"
-    if abs((after > 0).mean() - (before > 0).mean()) >= 0.4:
+    if difference.came_or_went:
         old_days, new_days = (f"{np.count_nonzero(side)} of {len(side)} days" for side in (before, after))
         return f"{_placed(table, trait)}: now on {new_days}; before, on {old_days}"
     old, new = before.mean(), after.mean()
@@ -85,8 +162,8 @@ def _placed(table: Timetable, trait: Trait) -> str:
     starts = table.starts[:, table.labels.index(trait.activity)].sum(axis=0) * table.slots(trait.window)
     close = total_nearby(starts, 1)
     if trait.window == ALL_DAY or trait.kind is not Kind.COUNT or close.max() < 0.9 * starts.sum():
-        return f"{trait.activity}{trait.window.suffix}"
-    return f"{trait.activity} from about {format_clock(table.day_start + (int(starts.argmax()) + 0.5) * SLOT)}"
+        return f"{trait.activity}{table.between(trait.window)}"
+    return f"{trait.activity} from about {table.clock(int(starts.argmax()) + 0.5)}"
 
 
 def _shift(table: Timetable, split: int) -> str | None:

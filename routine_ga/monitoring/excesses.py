@@ -6,15 +6,25 @@ Each score is divided by a unit that makes the looks about equally readily cross
 import numpy as np
 
 from routine_ga.days.settings import format_clock
+from routine_ga.monitoring.nights import rising_times
 from routine_ga.monitoring.reference import Findings, Reason, Reference
-from routine_ga.monitoring.roles import SMALL_HOURS, brevity, resting_activity
-from routine_ga.monitoring.timetable import ALL_DAY, SLOT, Floats, Window, total_nearby
-from routine_ga.monitoring.wording import days_of, duration, times, usual_duration, usual_times
+from routine_ga.monitoring.roles import brevity, resting_activity
+from routine_ga.monitoring.timetable import ALL_DAY, SLOT, SMALL_HOURS, Floats, Window, total_nearby
+from routine_ga.monitoring.wording import (
+    days_of,
+    duration,
+    times,
+    usual_clock,
+    usual_duration,
+    usual_range,
+    usual_times,
+)
 
 _NIGHT = (Window(23, 7), Window(23, 4), Window(0, 6))
 _DAYTIME = (Window(4, 18), Window(8, 14), Window(10, 16), Window(12, 20))
 _LONG, _LONG_REST, _OFTEN = 120, 240, 4
 """The minutes of a stay, those of rest by day, and the episodes from which an excess counts in full."""
+_FEWEST_FOR_A_RANGE = 5
 
 
 def long_stays(reference: Reference) -> Findings:
@@ -31,8 +41,12 @@ def long_stays(reference: Reference) -> Findings:
         total, code = divmod(measure, len(table.labels))
         name, others = table.labels[code], values[reference.others(day), measure]
         when = "in all" if total else f"from {format_clock(table.longest_start[day, code])}"
-        usual = "on no other day"
-        if others.any():
+        usual = f"it happened on {days_of(others > 0)}"
+        # An occasional activity can stand out by happening at all, at a length that is ordinary for it.
+        if (
+            np.count_nonzero(others) >= _FEWEST_FOR_A_RANGE
+            and values[day, measure] > usual_range(others[others > 0])[1]
+        ):
             usual = f"{'usually' if total else 'the longest in a day is usually'} {usual_duration(others[others > 0])}"
         return Reason(frozenset([name]), f"{name} for {duration(values[day, measure])} {when}; {usual}")
 
@@ -45,11 +59,14 @@ def rest_by_day(reference: Reference) -> Findings:
     values = table.minutes[:, rest] @ np.transpose([table.slots(window) for window in _DAYTIME])
 
     def describe(day: int, measure: int) -> Reason:
-        name, usual = table.labels[rest], usual_duration(values[reference.others(day), measure])
-        minutes, start, length = values[day, measure], table.longest_start[day, rest], table.longest[day, rest]
-        unbroken = start == table.day_start and length >= minutes
-        lead = f"{name} until {format_clock(start + length)}:" if unbroken else f"{name} for"
-        return Reason(frozenset([name]), f"{lead} {duration(minutes)}{_DAYTIME[measure].suffix}; usually {usual}")
+        name, others, rising = table.labels[rest], reference.others(day), rising_times(table)
+        usual = rising[others & ~np.isnan(rising)]
+        if len(usual) > others.sum() / 2 and rising[day] > usual_range(usual)[1] + _LONG:
+            text = f"{name} until {format_clock(rising[day])}; it usually ends {usual_clock(usual)}"
+        else:
+            amount = f"{duration(values[day, measure])}{table.between(_DAYTIME[measure])}"
+            text = f"{name} for {amount}; usually {usual_duration(values[others, measure])}"
+        return Reason(frozenset([name]), text)
 
     return Findings(reference.excess(values, slack=90) * np.minimum(values / _LONG_REST, 1) / 0.8, describe)
 
@@ -60,16 +77,21 @@ def repeats(reference: Reference) -> Findings:
     values = np.hstack([table.starts @ table.slots(window) for window in windows])
     units = np.repeat([0.33] * len(_NIGHT) + [1.2], len(table.labels))
     weights = _familiarity(reference, table.longest)
-    weights[:, resting_activity(table)] *= 0.7  # what breaks the rest says more than that it resumes
+    rest = resting_activity(table)
+    weights[:, rest] *= 0.7  # what breaks the rest says more than that it resumes
+    excess = reference.excess(values, slack=6) * np.minimum(values / _OFTEN, 1)
+    scores = excess * np.tile(weights, len(windows)) / units
 
     def describe(day: int, measure: int) -> Reason:
+        breaks = scores[day] * (np.arange(len(units)) % len(table.labels) != rest)
+        if measure % len(table.labels) == rest and breaks.max() >= 1:
+            measure = int(breaks.argmax())
         window, code = divmod(measure, len(table.labels))
         name, usual = table.labels[code], usual_times(values[reference.others(day), measure])
-        text = f"{name} {times(values[day, measure])}{windows[window].suffix}; usually {usual}"
-        return Reason(frozenset([name]), text)
+        count = f"{'began or resumed ' * (code == rest)}{times(values[day, measure])}"
+        return Reason(frozenset([name]), f"{name} {count}{table.between(windows[window])}; usually {usual}")
 
-    excess = reference.excess(values, slack=6) * np.minimum(values / _OFTEN, 1)
-    return Findings(excess * np.tile(weights, len(windows)) / units, describe)
+    return Findings(scores, describe)
 
 
 def odd_hours(reference: Reference) -> Findings:
@@ -89,7 +111,7 @@ def odd_hours(reference: Reference) -> Findings:
         name, slots = table.labels[code], table.run_around(day, code, int(odd[day, code].argmax()))
         minutes = table.minutes[:, code, slots].sum(axis=1)
         others = minutes[reference.others(day)] >= minutes[day] / 4
-        opens, closes = (format_clock(table.day_start + slot * SLOT) for slot in (slots.start, slots.stop))
+        opens, closes = table.clock(slots.start), table.clock(slots.stop)
         text = f"{name} for {duration(minutes[day])} between {opens} and {closes}; at that time on {days_of(others)}"
         return Reason(frozenset([name]), text)
 

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from routine_ga.monitoring.timetable import SLOTS, Floats, Timetable, Window
-
-SMALL_HOURS = Window(0, 5)
+from routine_ga.monitoring.timetable import SLOTS, SMALL_HOURS, Floats, Timetable
 
 
 def resting_activity(table: Timetable) -> int:

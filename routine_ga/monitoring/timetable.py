@@ -24,26 +24,26 @@ _SHORT_GAP, _LONG_GAP = 30, 150
 
 @dataclass(frozen=True)
 class Window:
-    """Hours on the clock. One that holds the start of the day takes in both ends of the same day."""
+    """Hours of someone who sleeps at night. One that holds the start of the day takes in both ends of the same day."""
 
     opens: int
     closes: int
 
-    @property
-    def suffix(self) -> str:
-        """The words that follow an activity's name."""
-        if self == ALL_DAY:
-            return ""
-        return f" between {format_clock(self.opens * 60)} and {format_clock(self.closes * 60)}"
+    def slots(self, day_start: int) -> Flags:
+        hours = (day_start + (np.arange(SLOTS) + 0.5) * SLOT) / 60
+        return np.asarray((hours - self.opens) % 24 < ((self.closes - self.opens) % 24 or 24))
 
 
 ALL_DAY = Window(0, 24)
+SMALL_HOURS = Window(0, 5)
 
 
 @dataclass(frozen=True, eq=False)
 class Timetable:
     labels: tuple[str, ...]
     day_start: int
+    lag: int
+    """Minutes by which every window moves, for someone who sleeps by day."""
     dates: tuple[datetime.date, ...]
     minutes: Floats
     """By day, activity and slot: the minutes spent."""
@@ -59,15 +59,22 @@ class Timetable:
     def take(self, days: Places) -> "Timetable":
         arrays = (self.minutes, self.starts, self.longest, self.longest_start, self.hidden)
         dates = tuple(self.dates[day] for day in days)
-        return Timetable(self.labels, self.day_start, dates, *(array[days] for array in arrays))
+        return Timetable(self.labels, self.day_start, self.lag, dates, *(array[days] for array in arrays))
 
     @cached_property
     def weekdays(self) -> Places:
         return np.array([date.weekday() for date in self.dates], dtype=np.intp)
 
     def slots(self, window: Window) -> Flags:
-        hours = (self.day_start + (np.arange(SLOTS) + 0.5) * SLOT) / 60
-        return np.asarray((hours - window.opens) % 24 < ((window.closes - window.opens) % 24 or 24))
+        return window.slots(self.day_start - self.lag)
+
+    def clock(self, slot: float) -> str:
+        return format_clock(self.day_start + slot * SLOT)
+
+    def between(self, window: Window) -> str:
+        """The words that follow an activity's name."""
+        opens, closes = (format_clock(hour * 60 + self.lag) for hour in (window.opens, window.closes))
+        return "" if window == ALL_DAY else f" between {opens} and {closes}"
 
     def hidden_share(self, amounts: Floats, window: Window) -> Floats:
         """By day and activity: how much of its usual `amounts`, minutes or starts, within the window gaps may hide."""
@@ -101,7 +108,20 @@ def make_timetable(diary: Diary) -> Timetable:
     complete = np.flatnonzero([day.complete for day in diary.days])
     dates = tuple(day.date for day in diary.days)
     arrays = (minutes, starts, longest, longest_start, _hidden(diary, complete))
-    return Timetable(diary.labels, diary.day_start, dates, *arrays).take(complete)
+    lag = _lag(minutes[complete].sum(axis=0) / max(len(complete), 1) / SLOT, diary.day_start)
+    return Timetable(diary.labels, diary.day_start, lag, dates, *arrays).take(complete)
+
+
+def _lag(shares: Floats, day_start: int) -> int:
+    """0, unless the person is up through the small hours, and one activity fills five other hours on most days."""
+    night = shares[:, SMALL_HOURS.slots(day_start)].mean(axis=1)
+    fill = total_nearby(shares, 5).max(axis=1) / 11
+    up = night.sum() > 0.2 and night[fill.argmax()] < 0.1
+    if not up or fill.max() < max(0.75, fill[night.argmax()] + 0.25):
+        return 0
+    middle = np.angle(shares[fill.argmax()] @ np.exp(2j * np.pi * (np.arange(SLOTS) + 0.5) / SLOTS))
+    hour = day_start / 60 + float(middle) * 12 / np.pi
+    return 60 * (round(hour - (SMALL_HOURS.opens + SMALL_HOURS.closes) / 2) % 24)
 
 
 def _cut(opens: Floats, closes: Floats, step: int) -> tuple[Places, Places, Floats, Floats]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from routine_ga.days.settings import format_clock
 from routine_ga.monitoring.timetable import Flags, Floats
 
 
@@ -25,14 +26,16 @@ def days_of(others: Flags) -> str:
 
 
 def usual_times(counts: Floats) -> str:
-    low, high = _usual_range(counts)
+    low, high = usual_range(counts)
     if not high:
         return "not at all"
-    return times(high) if low == high else f"{low:.0f} to {high:.0f} times"
+    if low == high:
+        return times(high)
+    return f"{low:.0f} to {high:.0f} times" if low else f"at most {times(high)}"
 
 
 def usual_duration(minutes: Floats) -> str:
-    low, high = _usual_range(minutes)
+    low, high = usual_range(minutes)
     if not high:
         return "none"
     if duration(low) == duration(high):
@@ -40,11 +43,16 @@ def usual_duration(minutes: Floats) -> str:
     return f"at most {duration(high)}" if low < 1 else f"{duration(low)} to {duration(high)}"
 
 
+def usual_clock(minutes: Floats) -> str:
+    low, high = map(format_clock, usual_range(minutes))
+    return f"at {high}" if low == high else f"between {low} and {high}"
+
+
 def listing(names: Sequence[str], joint: str) -> str:
     return f"{', '.join(names[:-1])} {joint} {names[-1]}" if len(names) > 1 else names[0]
 
 
-def _usual_range(values: Floats) -> tuple[float, float]:
+def usual_range(values: Floats) -> tuple[float, float]:
     """What eight days in ten lie within."""
     low, high = np.quantile(values, (0.1, 0.9), method="nearest")
     return float(low), float(high)

@@ -33,7 +33,7 @@ def test_planted_changes_are_dated_and_told(kind):
     for diary in make_diaries(simulation.episodes):
         (change,) = find_changes(diary)
         assert abs((change.date - truth[diary.person]).days) <= 3
-        assert any(reason.startswith(TOLD[kind]) for reason in change.reasons)
+        assert change.reasons[0].startswith(TOLD[kind])
         assert not any("at about 04:00" in reason for reason in change.reasons)
 
 
@@ -90,3 +90,23 @@ def test_nothing_is_said_of_a_few_days(steady, days):
 def test_a_rate_of_0_turns_changes_off(steady):
     diary = diary_of(daily(steady(), range(30, 60), 14, 15, "Sleep"))
     assert not find_changes(diary, MonitoringSettings(false_change_rate=0))
+
+
+@pytest.mark.parametrize("evening", ["TV", None])
+def test_a_bedtime_that_moves_past_midnight_is_told_with_both_ends(steady, evening):
+    later = [
+        (start + 2.5 * (activity == "Sleep" and start > 24 * 30 + 12), end, activity)
+        for start, end, activity in steady()
+    ]
+    filled = [(start - 2.5, start, evening) for start, _, label in later if label == "Sleep" and start > 24 * 30 + 12]
+    (change,) = find_changes(diary_of(later + (filled if evening else [])))
+    assert change.date == date_of(30)
+    assert "Sleep now lasts from about 01:00 to 07:00; before, from about 22:30 to 07:00" in change.reasons
+
+
+def test_what_has_only_moved_is_not_said_to_have_gone(steady):
+    rows = [
+        (start + 1.5 * (start > 24 * 30 + 5), end + 1.5 * (end > 24 * 30 + 5), name) for start, end, name in steady()
+    ]
+    (change,) = find_changes(diary_of(rows))
+    assert not any("on 0 of" in reason for reason in change.reasons)

@@ -95,7 +95,7 @@ def test_the_rate_is_no_quota(steady):
         ),
         (
             lambda rows: overwrite(rows, DAY + 4, DAY + 15, "Sleep"),
-            "Sleep until 15:00: 11 h between 04:00 and 18:00; usually 2 h 48 min to 3 h 12 min",
+            "Sleep until 15:00; it usually ends between 06:48 and 07:12",
         ),
         (
             lambda rows: overwrite(rows, DAY + 25, DAY + 27, "Out"),
@@ -183,3 +183,25 @@ def test_a_rate_of_0_turns_alerts_off(steady):
 def test_a_rate_that_is_no_share_is_refused(rate):
     with pytest.raises(UserError, match="alert rate"):
         MonitoringSettings(rate)
+
+
+def test_a_restless_night_is_told_once(steady):
+    rows = add_visits(steady(), DAY + 24, DAY + 28, 6, ROLES, Random(0))
+    assert [reason.split()[0] for reason in alerts(rows)[date_of(30)]] == ["Toilet"]
+
+
+def test_someone_who_sleeps_by_day_is_judged_by_their_own_night(steady):
+    rows = add_visits(overwrite(steady(), 24 * 10 + 25, 24 * 10 + 27, "Out"), DAY + 24, DAY + 28, 6, ROLES, Random(0))
+    found = alerts([(start + 10, end + 10, activity) for start, end, activity in rows])
+    assert list(found) == [date_of(11), date_of(31)]
+    assert found[date_of(11)][0].startswith("Out for 2 h between 11:00 and 13:00")
+    assert found[date_of(31)][0].startswith("Toilet 6 times between")
+
+
+def test_an_occasional_activity_of_ordinary_length_is_not_called_long(steady):
+    rows = steady()
+    for day, hours in {8: 5, 19: 6, 30: 7, 41: 8}.items():
+        rows = overwrite(rows, 24 * day + 13.5, 24 * day + 13.5 + hours, "Trip")
+    told = [reason for reason in alerts(rows)[date_of(19)] if reason.startswith("Trip")]
+    assert told
+    assert "usually" not in told[0]
