@@ -20,13 +20,11 @@ class Period:
 
 def make_periods(diary: Diary, changes: Sequence[datetime.date] = ()) -> list[Period]:
     """The latest first. A change that would leave too few days on either side starts no period."""
-    usable, firsts = diary.usable, [diary.days[0].date]
-    for date in changes:
-        before, after = sum(firsts[-1] <= day.date < date for day in usable), sum(day.date >= date for day in usable)
-        if min(before, after) >= FEWEST_DAYS:
-            firsts.append(date)
-    lasts = [*(date - datetime.timedelta(days=1) for date in firsts[1:]), diary.days[-1].date]
-    return [
-        Period(first, last, [day for day in usable if first <= day.date <= last])
-        for first, last in zip(reversed(firsts), reversed(lasts), strict=True)
-    ]
+    periods, days, last = [], diary.usable, diary.days[-1].date
+    # Backwards, so that a stretch too short for its own period never joins the current one.
+    for date in reversed(changes):
+        before = sum(day.date < date for day in days)
+        if min(before, len(days) - before) >= FEWEST_DAYS:
+            periods.append(Period(date, last, days[before:]))
+            days, last = days[:before], date - datetime.timedelta(days=1)
+    return [*periods, Period(diary.days[0].date, last, days)]

@@ -11,6 +11,19 @@ from routine_ga.days.settings import MINUTES_A_DAY
 
 REACH = 120
 """Minutes into the day before or after."""
+_ONCE = 1.25
+"""Two steps that together happen no more often than this a day are one."""
+
+
+def without_twins(
+    genes: bytes, times: NDArray[np.float64], shares: NDArray[np.float64]
+) -> tuple[bytes, NDArray[np.float64]]:
+    """The steps, less the rarer copy of one that stands at both edges, each on its share of the days."""
+    kept = np.ones(len(genes), dtype=bool)
+    for early, late in np.argwhere(times - times[:, None] > MINUTES_A_DAY - REACH):
+        if genes[early] == genes[late] and kept[early] and kept[late] and shares[early] + shares[late] <= _ONCE:
+            kept[early if shares[early] < shares[late] else late] = False
+    return np.frombuffer(genes, np.uint8)[kept].tobytes(), times[kept]
 
 
 def with_neighbours(diary: Diary, days: Sequence[Day], genes: bytes, times: NDArray[np.float64]) -> list[Day]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from routine_ga.days.day import UNKNOWN, Day, Diary
 from routine_ga.days.settings import MINUTES_A_DAY
 from routine_ga.routines.alignment import DayTable, align
-from routine_ga.routines.borrowing import with_neighbours
+from routine_ga.routines.borrowing import with_neighbours, without_twins
 from routine_ga.routines.routine import Step
 
 ROUNDS = 3
@@ -19,6 +19,7 @@ def timed_steps(genes: bytes, diary: Diary, days: Sequence[Day], coverage: float
     table, times = DayTable.of(days), None
     for number in range(ROUNDS + 1):
         if number == ROUNDS and times is not None:
+            genes, times = without_twins(genes, times, (align(genes, times, table) >= 0).mean(axis=0))
             table = DayTable.of(with_neighbours(diary, days, genes, times))
         matches = align(genes, times, table)
         used = (matches >= 0).any(axis=0)

@@ -146,3 +146,9 @@ def test_one_persons_failure_does_not_lose_the_others():
     finder = RoutineFinder(locations=True).fit(pd.concat([log, crowded]))
     assert list(finder.people_) == ["A"]
     assert "limit" in finder.failures_["B"]
+
+
+def test_a_step_on_the_edge_of_the_day_is_one_step(write_days):
+    days = [[(9, 10, "Lunch"), (15, 22, "Sleep"), (27.9 + 0.2 * (day % 2), 28.5, "Dinner")] for day in range(21)]
+    steps = RoutineFinder(routines=1).fit(write_days(days)).steps_
+    assert steps.query("activity == 'Dinner'")["support"].tolist() == [pytest.approx(1, abs=0.1)]
