@@ -15,15 +15,16 @@ from routine_ga.report.page import render_report
 from routine_ga.report.palette import make_palette
 
 
-def output_files() -> list[str]:
-    return ["report.html", "result.json", *(f"{name}.csv" for name in TABLES)]
-
-
 def save_analysis(analysis: Analysis, folder: Path) -> None:
     write_text(json.dumps(result_document(analysis), ensure_ascii=False, indent=1) + "\n", folder / "result.json")
     for name, table in TABLES.items():
         write_csv(table(analysis), folder / f"{name}.csv")
     write_text(render_report(analysis), folder / "report.html")
+
+
+def room_charts_in(folder: Path) -> list[Path]:
+    """The pictures that `save_room_charts` has left there."""
+    return [path for path in folder.glob("rooms_*.svg") if re.fullmatch(r"rooms_\d+_[\w-]*", path.stem)]
 
 
 def save_room_charts(diaries: Sequence[Diary], folder: Path) -> None:

@@ -10,6 +10,13 @@ import pandas as pd
 
 from operators.errors import UserError, require
 
+RESULT_FILES = (
+    "report.html",
+    "result.json",
+    *(f"{name}.csv" for name in ("routines", "steps", "days", "changes", "scores", "weekdays", "regularity")),
+)
+"""What an analysis writes."""
+
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
@@ -35,6 +42,14 @@ def check_outputs(folder: Path, names: Collection[str], inputs: Iterable[Path]) 
     taken = {path.resolve() for path in (folder, *(folder / name for name in names))}
     for source in inputs:
         require(source.resolve() not in taken, f"The results would write over {source}. Choose another output folder.")
+
+
+def remove_files(paths: Iterable[Path]) -> None:
+    for path in paths:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise UserError(f"Cannot replace {path}: {error.strerror}. Choose another output folder.") from error
 
 
 def write_text(text: str, path: Path) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from operators.errors import require
+from routine_ga.output.files import RESULT_FILES
 from routine_ga.reading.casas import is_casas, read_casas
 from routine_ga.reading.files import decode, read_bytes
 from routine_ga.reading.settings import MAX_BYTES
@@ -74,12 +75,16 @@ def _stem(path: Path) -> str:
 
 
 def _folder(folder: Path, notes: list[str]) -> list[Path]:
-    """The files that may be logs, in subfolders too, less hidden files and a spreadsheet's lock files."""
+    """The files that may be logs, in subfolders too, less hidden files, lock files and our own results."""
     files = [
         path
         for path in sorted(folder.rglob("*"))
         if path.is_file() and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
     ]
+    results = {path.with_name(name) for path in files if path.name == "result.json" for name in RESULT_FILES}
+    files = [path for path in files if path not in results]
+    if results:
+        notes.append(f"{folder.name}: passed over the results of an earlier analysis")
     logs = [path for path in files if _unpacked(path).suffix.lower() in SUFFIXES]
     require(bool(logs), f"The folder {folder} holds no log ({', '.join(SUFFIXES)}). Name the files themselves.")
     if rest := [path.name for path in sorted(set(files) - set(logs))]:

@@ -15,6 +15,7 @@ from routine_ga.reading.stamps import DAY, NO_MOMENT, Moments, Spans, from_secon
 from routine_ga.reading.tables import Table, as_labels
 from routine_ga.reading.times import Times, at_instants, localize, read_written
 
+_FEWEST_NIGHTS = 3
 _CLOCK = r"(\d\d?[:.h]\d\d ?(?:[AaPp][Mm])?)"
 _RANGE = f"^{_CLOCK} ?(?:-|\N{EN DASH}|to) ?{_CLOCK}$"
 
@@ -49,8 +50,8 @@ def read_spans(
         undated = ~np.isnat(clock) & ("end_date" not in roles)
     else:
         closes, closing, undated = np.full(count, NO_MOMENT), opening, np.zeros(count, dtype=bool)
-    if overnight is not None:
-        days = _days_passed(opens, overnight)
+    if dates is not None and (overnight is not None or "end_date" not in roles):
+        days = _pages_turned(opens, people, account) if overnight is None else _days_passed(opens, overnight)
         opens, closes = opens + days, closes + days
     if UTC_OFFSET in roles:
         opening, closing = _stated_offsets(cells, opens, closes)
@@ -91,6 +92,22 @@ def _days_passed(starts: Moments, blocks: np.ndarray) -> Spans:
     """Under one date, a row that starts over twelve hours before the row above it is past midnight."""
     back = pd.Series(starts).groupby(blocks).diff() < pd.Timedelta(hours=-12)
     return np.asarray(back.groupby(blocks).cumsum().to_numpy() * DAY)
+
+
+def _pages_turned(starts: Moments, people: pd.Series, account: Account) -> Spans:
+    """A day for each row past midnight that bears the date of the evening before, as on one page of a diary.
+
+    Only the order of the rows can show that, so they must be in order but for this, and on several nights.
+    """
+    dates, person = starts.astype("datetime64[D]"), people.cat.codes.to_numpy()
+    pages = np.append(0, (dates[1:] != dates[:-1]) | (np.diff(person) != 0)).cumsum()
+    days = _days_passed(starts, pages)
+    moved = days > np.timedelta64(0)
+    disordered = (np.diff(starts + days) < np.timedelta64(0)) & (np.diff(person) == 0)
+    if len(np.unique(pages[moved])) < max(_FEWEST_NIGHTS, 4 * disordered.sum()):
+        return days * 0
+    account.remarks.append(f"{counted(int(moved.sum()), 'row')} past midnight, under the evening's date, took the next")
+    return days
 
 
 def _stated_offsets(cells: pd.DataFrame, opens: Moments, closes: Moments) -> tuple[Spans, Spans]:

@@ -41,8 +41,7 @@ def analyze(
     """Find each person's routines, unusual days and changes, and write a report."""
     from routine_ga.export.summary import print_summary
     from routine_ga.finder import RoutineFinder
-    from routine_ga.output.files import check_outputs
-    from routine_ga.saving import output_files
+    from routine_ga.output.files import RESULT_FILES, check_outputs
 
     finder = RoutineFinder(
         routines=routines,
@@ -57,7 +56,7 @@ def analyze(
         reading=read_settings(timezone, dayfirst, columns, person, labels),
         progress=True,
     )
-    check_outputs(out, output_files(), [*logs, *([labels] if labels else [])])
+    check_outputs(out, RESULT_FILES, [*logs, *([labels] if labels else [])])
     log = finder.read(logs)
     for line in log.notes:
         note(line)

@@ -21,7 +21,7 @@ def simulate(
     residents: Annotated[int, typer.Option(help="Residents of the care home.")] = CareHomeSettings.residents,
     home_days: Annotated[int, typer.Option(help="Days of RSSI in the care home.")] = CareHomeSettings.days,
     scan_seconds: Annotated[int, typer.Option(help="Time between two scans.")] = CareHomeSettings.scan_seconds,
-    seed: int = SimulationSettings.seed,
+    seed: Annotated[int, typer.Option(help="One seed gives one set of files.")] = SimulationSettings.seed,
 ) -> None:
     """Write a simulated activity log and a simulated care home's RSSI, with the truth about both."""
     log = SimulationSettings(people, days, seed, unusual=UNUSUAL, change=MIXED)

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from routine_ga import UserError, read_log
@@ -229,3 +230,13 @@ def test_the_published_logs_need_no_option(real_data):
     for log, tidy in [(pair, "hh102"), (logs["OrdonezB_ADLs.txt"], "ordonez_b")]:
         assert brief(log) == brief(read_log(real_data / "adl" / "tidy" / f"{tidy}.csv"))
     assert "go to bed" in set(logs["kasterenActData.txt"].episodes["activity"])
+
+
+@pytest.mark.parametrize(("order", "first_visit"), [(1, 15), (-1, 14)])
+def test_a_diary_page_that_runs_past_midnight(order, first_visit):
+    page = [("08:00", "08:30", "Breakfast"), ("22:00", "07:00", "Sleep"), ("02:00", "02:10", "Toilet")]
+    rows = [(f"2024-05-{day}", *row) for day in (14, 15, 16) for row in page]
+    log = read_log(pd.DataFrame(rows[::order], columns=["date", "start", "end", "activity"]))
+    visits = log.episodes.query("activity == 'Toilet'")["start"].dt.day
+    assert visits.tolist() == [first_visit, first_visit + 1, first_visit + 2]
+    assert any("past midnight" in note for note in log.notes) == (order == 1)
