@@ -9,12 +9,16 @@ from routine_ga.days.day import Diary
 from routine_ga.monitoring.differences import describe_differences
 from routine_ga.monitoring.settings import MonitoringSettings
 from routine_ga.monitoring.splits import SHORTEST_PERIOD, Ranks, date_split, find_split, rank_traits
-from routine_ga.monitoring.timetable import make_timetable
+from routine_ga.monitoring.timetable import Timetable, make_timetable
 from routine_ga.monitoring.traits import measure_traits
 
 FEWEST_DAYS = 3 * SHORTEST_PERIOD
 _LEAD = 1.18
 """The weight of a leading trait."""
+_UNLIKE = 0.6
+"""A day is unlike the rest if it has under this share of what the median day has in common with the mean day."""
+_MOST_INTERLUDES = 3
+"""More of them may be a new habit, such as weekends away."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Change:
 def find_changes(diary: Diary, settings: MonitoringSettings | None = None, seed: int = 0) -> tuple[Change, ...]:
     """The changes in date order, each at least a week of complete days from the next and from the ends of the log."""
     rate = (settings or MonitoringSettings()).false_change_rate
-    table = make_timetable(diary)
+    table = _without_interludes(make_timetable(diary))
     if len(table.dates) < FEWEST_DAYS or not rate:
         return ()
     traits, values = measure_traits(table)
@@ -54,3 +58,18 @@ def find_changes(diary: Diary, settings: MonitoringSettings | None = None, seed:
             first += split
             changes.append(Change(table.dates[first], reasons))
     return tuple(changes)
+
+
+def _without_interludes(table: Timetable) -> Timetable:
+    """The days, less a few in a row that are unlike all others, as in hospital.
+
+    No shuffle keeps such days together, so they would make a chance difference seem beyond chance.
+    """
+    if len(table.dates) <= FEWEST_DAYS:
+        return table
+    common = np.minimum(table.minutes, table.minutes.mean(axis=0)).sum(axis=(1, 2))
+    edges = np.flatnonzero(np.diff(common < _UNLIKE * np.median(common), prepend=False, append=False))
+    runs = [range(first, last) for first, last in edges.reshape(-1, 2) if 1 < last - first < SHORTEST_PERIOD]
+    if len(runs) > _MOST_INTERLUDES:
+        return table
+    return table.take(np.delete(np.arange(len(common)), [day for run in runs for day in run]))

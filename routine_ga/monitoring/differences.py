@@ -79,6 +79,8 @@ def _tell(
     if rest := next((trait for trait in at_night if trait.activity == resting), None):
         if moved := _moved_rest(table, split):
             texts = texts | {rest: moved}
+            if all(trait.activity in ("", resting) for trait in told):
+                return (moved,)  # with nothing else moved, it is not the whole day
         elif rest.kind is Kind.COUNT and sum(trait.kind is Kind.COUNT for trait in at_night) > 1:
             told.remove(rest)  # what breaks the rest says more than that it resumes
     return tuple(texts[trait] for trait in told)

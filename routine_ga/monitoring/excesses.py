@@ -25,6 +25,7 @@ _DAYTIME = (Window(4, 18), Window(8, 14), Window(10, 16), Window(12, 20))
 _LONG, _LONG_REST, _OFTEN = 120, 240, 4
 """The minutes of a stay, those of rest by day, and the episodes from which an excess counts in full."""
 _FEWEST_FOR_A_RANGE = 5
+_MUCH_OF_A_DAY = 8 * 60
 
 
 def long_stays(reference: Reference) -> Findings:
@@ -48,7 +49,8 @@ def long_stays(reference: Reference) -> Findings:
             and values[day, measure] > usual_range(others[others > 0])[1]
         ):
             usual = f"{'usually' if total else 'the longest in a day is usually'} {usual_duration(others[others > 0])}"
-        return Reason(frozenset([name]), f"{name} for {duration(values[day, measure])} {when}; {usual}")
+        text = f"{name} for {duration(values[day, measure])} {when}; {usual}"
+        return Reason(frozenset([name]), text, values[day, measure] >= _MUCH_OF_A_DAY)
 
     return Findings(excess * _familiarity(reference, values) / units, describe)
 

@@ -6,12 +6,12 @@ from routine_ga.monitoring.roles import resting_activity
 from routine_ga.monitoring.timetable import SLOT, SLOTS, SMALL_HOURS, Floats, Timetable, Window
 
 NIGHT = Window(21, 9)
+_DAWN = Window(4, 9)
 
 
 def rising_times(table: Timetable) -> Floats:
-    """By day: when the rest that is under way in the last of the small hours ends. NaN if the day does not show it."""
-    rest, night = resting_activity(table), table.slots(SMALL_HOURS)
-    slot = int((night & ~np.roll(night, -1)).argmax())
+    """By day: when the rest that is under way at dawn ends. NaN if the day does not show it."""
+    rest, slot = resting_activity(table), int(table.slots(_DAWN).argmax())
     rising = np.full(len(table.dates), np.nan)
     for day in np.flatnonzero(table.minutes[:, rest, slot]):
         last = table.run_around(int(day), rest, slot).stop - 1

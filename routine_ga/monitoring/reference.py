@@ -12,6 +12,8 @@ from routine_ga.monitoring.timetable import Flags, Floats, Timetable
 class Reason(NamedTuple):
     activities: frozenset[str]
     text: str
+    takes_the_day: bool = False
+    """So much of it that whatever else is amiss may follow from this."""
 
 
 @dataclass(frozen=True)

@@ -117,5 +117,7 @@ def _reasons(findings: list[Findings], day: int) -> tuple[str, ...]:
         reason = each.describe(day, measure)
         if not reason.activities & told:
             told |= reason.activities
-            reasons.append(reason.text)
-    return tuple(reasons[:_MOST_REASONS])
+            reasons.append(reason)
+    if cause := next((reason for reason in reasons if reason.takes_the_day), None):
+        reasons = [cause, *(reason for reason in reasons if reason is not cause)][:2]
+    return tuple(reason.text for reason in reasons[:_MOST_REASONS])

@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from routine_ga import simulate
@@ -110,3 +112,19 @@ def test_what_has_only_moved_is_not_said_to_have_gone(steady):
     ]
     (change,) = find_changes(diary_of(rows))
     assert not any("on 0 of" in reason for reason in change.reasons)
+
+
+def test_a_log_of_sleep_alone_says_nothing_of_the_whole_day(steady):
+    rows = [(start + 2.5 * (start > 24 * 30 + 12), end, name) for start, end, name in steady() if name == "Sleep"]
+    (change,) = find_changes(diary_of(rows))
+    assert [reason.split()[0] for reason in change.reasons] == ["Sleep"]
+
+
+def test_a_few_days_in_hospital_bring_no_change(steady):
+    flagged = 0
+    for random in map(Random, range(20)):
+        rows = steady()
+        starts = sorted(start + random.gauss(0, 0.05) for start, _, _ in rows)
+        rows = [(start, end, row[2]) for start, end, row in zip(starts, starts[1:], rows, strict=False)]
+        flagged += bool(dates(overwrite(rows, 24 * 25 + 10, 24 * 30 + 15, "Hospital")))
+    assert flagged <= 1

@@ -205,3 +205,9 @@ def test_an_occasional_activity_of_ordinary_length_is_not_called_long(steady):
     told = [reason for reason in alerts(rows)[date_of(19)] if reason.startswith("Trip")]
     assert told
     assert "usually" not in told[0]
+
+
+def test_a_day_in_hospital_leads_with_that(steady):
+    reasons = alerts(overwrite(steady(), DAY + 4, DAY + 28, "Hospital"))[date_of(30)]
+    assert reasons[0].startswith("Hospital for 24 h")
+    assert len(reasons) == 2
