@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -29,7 +30,7 @@ def room_charts_in(folder: Path) -> list[Path]:
 
 def save_room_charts(diaries: Sequence[Diary], folder: Path) -> None:
     """A picture for each person. Its number keeps names apart that are alike once they are safe for a file."""
-    palette = make_palette(diaries)
+    palette, encoding = make_palette(diaries), sys.getfilesystemencoding()
     for number, diary in enumerate(diaries, start=1):
-        name = re.sub(r"[^\w-]+", "_", diary.person)[:40]
+        name = re.sub(r"[^\w-]+", "_", diary.person.encode(encoding, "replace").decode(encoding))[:40]
         day_chart(diary, palette).save(folder / f"rooms_{number}_{name}.svg")
