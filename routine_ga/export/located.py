@@ -18,20 +18,6 @@ from routine_ga.weekdays.matrix import matrix_of
 from routine_ga.weekdays.sentences import weekday_sentences
 from routine_ga.weekdays.settings import WeekdaySettings
 
-FILES = tuple(
-    f"{name}.csv"
-    for name in (
-        "rooms",
-        "activities",
-        "dead_beacons",
-        "radio_map_check",
-        "feature_vectors",
-        "weekday_matrix",
-        "weekday_sentences",
-        "caregiver_errors",
-    )
-)
-
 
 def diaries_of(log: pd.DataFrame, settings: DaySettings | None = None) -> list[Diary]:
     """The days that `routine-ga analyze` finds in this activity log."""

@@ -16,6 +16,20 @@ RESULT_FILES = (
     *(f"{name}.csv" for name in ("routines", "steps", "days", "changes", "scores", "weekdays", "regularity")),
 )
 """What an analysis writes."""
+LOCATED_FILES = tuple(
+    f"{name}.csv"
+    for name in (
+        "rooms",
+        "activities",
+        "dead_beacons",
+        "radio_map_check",
+        "feature_vectors",
+        "weekday_matrix",
+        "weekday_sentences",
+        "caregiver_errors",
+    )
+)
+"""The tables that locating writes."""
 
 
 @contextmanager

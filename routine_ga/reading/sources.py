@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from operators.errors import require
-from routine_ga.output.files import RESULT_FILES
+from routine_ga.output.files import LOCATED_FILES, RESULT_FILES
 from routine_ga.reading.casas import is_casas, read_casas
 from routine_ga.reading.files import decode, read_bytes
 from routine_ga.reading.settings import MAX_BYTES
@@ -17,6 +17,7 @@ from routine_ga.reading.xes import is_xml, read_xes
 
 Source = str | os.PathLike[str] | pd.DataFrame
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".xes", ".parquet")
+_WRITTEN_BESIDE = {"result.json": RESULT_FILES, "radio_map_check.csv": LOCATED_FILES}
 
 
 @dataclass(frozen=True)
@@ -81,10 +82,10 @@ def _folder(folder: Path, notes: list[str]) -> list[Path]:
         for path in sorted(folder.rglob("*"))
         if path.is_file() and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
     ]
-    results = {path.with_name(name) for path in files if path.name == "result.json" for name in RESULT_FILES}
+    results = {path.with_name(name) for path in files for name in _WRITTEN_BESIDE.get(path.name, ())}
     files = [path for path in files if path not in results]
     if results:
-        notes.append(f"{folder.name}: passed over the results of an earlier analysis")
+        notes.append(f"{folder.name}: passed over the results of an earlier run")
     logs = [path for path in files if _unpacked(path).suffix.lower() in SUFFIXES]
     require(bool(logs), f"The folder {folder} holds no log ({', '.join(SUFFIXES)}). Name the files themselves.")
     if rest := [path.name for path in sorted(set(files) - set(logs))]:

@@ -52,11 +52,11 @@ def locate(
     from routine_ga.localization.map_file import read_radio_map
     from routine_ga.localization.site import Site
     from routine_ga.localization.site_file import read_site
-    from routine_ga.output.files import check_outputs, remove_files, write_csv
+    from routine_ga.output.files import LOCATED_FILES, check_outputs, remove_files, write_csv
     from routine_ga.saving import room_charts_in, save_room_charts
     from routine_ga.weekdays.caregivers import matrix_errors, read_matrix
 
-    check_outputs(out, results.FILES, [*readings, radio_map, *([caregivers] if caregivers else [])])
+    check_outputs(out, LOCATED_FILES, [*readings, radio_map, *([caregivers] if caregivers else [])])
     survey = read_radio_map(radio_map, reading)
     meaning = read_site(site, survey.rooms) if site else Site()
     expected = read_matrix(caregivers, meaning.weekdays) if caregivers else None
@@ -65,7 +65,7 @@ def locate(
         note(line)
     check = check_radio_map(survey, settings)
     # An earlier run may have been about other people, and this one may write fewer files.
-    remove_files([*room_charts_in(out), *(out / name for name in results.FILES)])
+    remove_files([*room_charts_in(out), *(out / name for name in LOCATED_FILES)])
     results.write_located(located, check, out)
     _say_check(check, len(survey.beacons))
     _say_people(located.rooms)

@@ -60,3 +60,11 @@ def test_nothing_of_an_earlier_run_on_other_people_stays(cli, tmp_path):
     cli("locate", "in.csv", "--radio-map", "map.csv", "--out", "out")
     assert {path.name for path in tmp_path.rglob("*.svg")} == {"rooms_1_Bo.svg", "rooms_plan.svg"}
     assert not (tmp_path / "out" / "caregiver_errors.csv").exists()
+
+
+def test_results_inside_the_folder_of_readings_are_not_taken_for_readings(cli, tmp_path):
+    walk([(room, 1) for room in LEVELS], person=None).to_csv(tmp_path / "map.csv", index=False)
+    (tmp_path / "in").mkdir()
+    walk([("Bed", 3)]).to_csv(tmp_path / "in" / "a.csv", index=False)
+    first, second = (cli("locate", "in", "--radio-map", "map.csv", "--out", "in/out") for _ in range(2))
+    assert (second.returncode, second.stdout) == (0, first.stdout)
