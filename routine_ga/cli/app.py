@@ -17,7 +17,8 @@ def routine_ga() -> None:
 
 
 for module in iter_modules(commands.__path__):
-    app.command()(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name))
+    command = getattr(import_module(f"{commands.__name__}.{module.name}"), module.name)
+    app.command(short_help=command.__doc__)(command)  # or the list of commands cuts each sentence short
 
 
 def main() -> None:
