@@ -33,7 +33,9 @@ def _runs(minutes: pd.DataFrame, site: Site, with_offset: bool) -> pd.DataFrame:
 
 
 def _iso(minutes: pd.DataFrame, later: int, with_offset: bool) -> list[str]:
-    times: list[str] = (minutes["time"].to_numpy().astype("datetime64[s]") + later * 60).astype(str).tolist()
+    times: list[str] = (
+        (minutes["time"].to_numpy().astype("datetime64[s]") + np.timedelta64(later, "m")).astype(str).tolist()
+    )
     if not with_offset:
         return times
     return [

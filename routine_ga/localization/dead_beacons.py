@@ -79,7 +79,7 @@ class DeadBeacons:
             for silence in np.unique(silences[excess[:, beacon] > 0, beacon]).tolist():
                 own = excess[silences[:, beacon] == silence, beacon]
                 self._missed[beacon, silence] += int((own > 0).sum())
-                running = np.append(0, own.cumsum())
+                running = np.pad(own.cumsum(), (1, 0))
                 worst_stretch = (running - np.minimum.accumulate(running)).max()
                 if worst_stretch > max(FATAL_SURPRISE, 1.5 * np.log(len(own))):
                     self._dead.setdefault((beacon, silence), batch.offset)

@@ -94,7 +94,7 @@ def split(text: str, dialect: Dialect, first_line: int, name: str) -> tuple[pd.D
     heights = np.ones(count, dtype=np.int64)
     for column in cells.columns if quoted else ():
         for row in np.flatnonzero(pc.match_substring(column, "\n")):
-            heights[places[row]] += _inner_lines(column[row].as_py(), dialect, first_line + places[row], name)
+            heights[places[row]] += _inner_lines(column[row].as_py(), dialect, first_line + int(places[row]), name)
     for place, row_text in uneven.items() if quoted else ():
         heights[place] += _inner_lines(row_text, dialect, first_line + place, name)
     lines = first_line + heights.cumsum() - heights

@@ -58,7 +58,7 @@ def check_labels(rows: pd.DataFrame) -> None:
     if (count := len(labels.texts)) > MAX_ACTIVITIES:
         kinds = np.bincount(pd.unique(people.labels * count + labels.labels) // count)
         require(
-            kinds.max() <= MAX_ACTIVITIES,
+            int(kinds.max()) <= MAX_ACTIVITIES,
             f"{people.texts[people.label == kinds.argmax()][0]} has {kinds.max():,} different activities, and the "
             f"limit is {MAX_ACTIVITIES}. Name the right column with --columns activity=NAME, or merge with --labels.",
         )

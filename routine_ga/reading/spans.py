@@ -102,8 +102,8 @@ def _pages_turned(starts: Moments, people: pd.Series, account: Account) -> Spans
     dates, person = starts.astype("datetime64[D]"), people.cat.codes.to_numpy()
     pages = np.append(0, (dates[1:] != dates[:-1]) | (np.diff(person) != 0)).cumsum()
     days = _days_passed(starts, pages)
-    moved = days > np.timedelta64(0)
-    disordered = (np.diff(starts + days) < np.timedelta64(0)) & (np.diff(person) == 0)
+    moved = days > np.timedelta64(0, "s")
+    disordered = (np.diff(starts + days) < np.timedelta64(0, "s")) & (np.diff(person) == 0)
     if len(np.unique(pages[moved])) < max(_FEWEST_NIGHTS, 4 * disordered.sum()):
         return days * 0
     account.remarks.append(f"{counted(int(moved.sum()), 'row')} past midnight, under the evening's date, took the next")
@@ -133,5 +133,7 @@ def _settle_repeated_hour(
     for row in np.flatnonzero(crossing):
         own = twice[person[twice] == person[row]]
         waits = late_opens[own] - late_closes[row]
-        following[own] |= (waits >= 0) & (waits < DAY) & (closes[own] > opens[row]) & ~crossing[own]
+        following[own] |= (
+            (waits >= np.timedelta64(0, "s")) & (waits < DAY) & (closes[own] > opens[row]) & ~crossing[own]
+        )
     return start.unless(following, late_start), end.unless(crossing | following, late_end)

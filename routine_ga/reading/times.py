@@ -36,7 +36,7 @@ class Times:
     @property
     def instants(self) -> Moments:
         """Times to sort and subtract: UTC, or the wall clock where the offset is unknown."""
-        return self.wall - np.where(np.isnat(self.offset), _ZERO, self.offset)
+        return np.asarray(self.wall - np.where(np.isnat(self.offset), _ZERO, self.offset))
 
     def __getitem__(self, places: slice | NDArray[np.intp] | NDArray[np.bool_]) -> "Times":
         return Times(self.wall[places], self.offset[places])

@@ -52,7 +52,7 @@ def candidate_splits(signs: Signs, weekdays: NDArray[np.intp], fewest: int) -> I
 
 
 def weekly_evidence(
-    yes: NDArray[np.generic], no: NDArray[np.generic], weekdays: NDArray[np.intp]
+    yes: NDArray[np.float32 | np.bool_], no: NDArray[np.float32 | np.bool_], weekdays: NDArray[np.intp]
 ) -> NDArray[np.float64]:
     """For each column, the log Bayes factor that its rate depends on the weekday."""
 

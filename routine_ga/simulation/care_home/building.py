@@ -65,4 +65,4 @@ def scan(places: NDArray[np.float64], noise: float, gain: float, random: np.rand
         walls += (own_floor == room.floor) & ((places[:, :1] < room.right) != (_BEACON_PLACES[:, 0] < room.right))
     loss = 10 * PATH_LOSS_EXPONENT * np.log10(np.maximum(distances, 1)) + WALL_LOSS * walls + FLOOR_LOSS * floors
     rssi = np.round(AT_ONE_METRE + gain - loss + random.normal(0, noise, loss.shape))
-    return np.where((rssi >= SENSITIVITY) & (random.random(loss.shape) >= LOST_PACKETS), rssi, np.nan)
+    return np.asarray(np.where((rssi >= SENSITIVITY) & (random.random(loss.shape) >= LOST_PACKETS), rssi, np.nan))
