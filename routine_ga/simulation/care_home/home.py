@@ -103,7 +103,7 @@ def _long_table(seconds: NDArray[np.int64], rssi: NDArray[np.float64], column: s
 
 
 def _times(seconds: NDArray[np.int64]) -> NDArray[np.datetime64]:
-    return np.datetime64(FIRST_DATE, "s") + seconds.astype("timedelta64[s]")
+    return np.asarray(np.datetime64(FIRST_DATE, "s") + seconds.astype("timedelta64[s]"))
 
 
 def _site_text(own_rooms: dict[str, str]) -> str:
