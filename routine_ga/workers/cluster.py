@@ -65,7 +65,7 @@ def _undisturbed(function: Callable[[Any], Any], task: Any) -> Any:
 
 
 def _connect(scheduler: str) -> Any:
-    require(find_spec("distributed") is not None, "A scheduler needs Dask. Run: pip install 'routine-ga[cluster]'")
+    require(find_spec("distributed") is not None, "A scheduler needs Dask. Run: pip install 'dask[distributed]'")
     from distributed import Client
     from distributed.comm.addressing import get_address_host
 
