@@ -25,6 +25,8 @@ _DAYTIME = (Window(4, 18), Window(8, 14), Window(10, 16), Window(12, 20))
 _LONG, _LONG_REST, _OFTEN = 120, 240, 4
 """The minutes of a stay, those of rest by day, and the episodes from which an excess counts in full."""
 _FEWEST_FOR_A_RANGE = 5
+_OCCASIONAL = 0.25
+"""Of the days."""
 _MUCH_OF_A_DAY = 8 * 60
 
 
@@ -35,7 +37,9 @@ def long_stays(reference: Reference) -> Findings:
     # What is brief and done several times a day has a well-known length, so less is allowed for chance.
     frequent = np.interp(table.starts.sum(axis=2).mean(axis=0), (1, 2), (0, 1))
     slack = np.tile(1 - 0.35 * frequent * brevity(table), 2)
-    excess = reference.excess(np.log1p(values / 30), slack) * np.minimum(values / _LONG, 1)
+    lengths = np.log1p(values / 30)
+    excess = np.minimum(reference.excess(lengths, slack), _beyond_its_own_length(values, lengths))
+    excess *= np.minimum(values / _LONG, 1)
     units = np.repeat([0.85, 1.1], len(table.labels))
 
     def describe(day: int, measure: int) -> Reason:
@@ -53,6 +57,13 @@ def long_stays(reference: Reference) -> Findings:
         return Reason(frozenset([name]), text, values[day, measure] >= _MUCH_OF_A_DAY)
 
     return Findings(excess * _familiarity(reference, values) / units, describe)
+
+
+def _beyond_its_own_length(minutes: Floats, lengths: Floats) -> Floats:
+    """The most excess for an occasional activity, such as an outing: on most days it is 0, which any length exceeds."""
+    others = np.count_nonzero(minutes, axis=0) - 1
+    known = (others > 0) & (others < _OCCASIONAL * len(minutes)) & (minutes < _MUCH_OF_A_DAY)
+    return np.where(known, lengths - (lengths.sum(axis=0) - lengths) / np.maximum(others, 1), np.inf)
 
 
 def rest_by_day(reference: Reference) -> Findings:

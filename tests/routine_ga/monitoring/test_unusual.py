@@ -211,3 +211,11 @@ def test_a_day_in_hospital_leads_with_that(steady):
     reasons = alerts(overwrite(steady(), DAY + 4, DAY + 28, "Hospital"))[date_of(30)]
     assert reasons[0].startswith("Hospital for 24 h")
     assert len(reasons) == 2
+
+
+def test_an_occasional_pastime_is_no_alert_at_its_own_length(steady):
+    rows = steady()
+    for day in (5, 17, 32, 44):
+        rows = overwrite(rows, 24 * day + 13.5, 24 * day + 16, "Visit")
+    assert alerts(rows) == {}
+    assert list(alerts(overwrite(rows, 24 * 50 + 9, 24 * 50 + 21, "Visit"))) == [date_of(50)]
