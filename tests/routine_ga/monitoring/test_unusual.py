@@ -202,9 +202,10 @@ def test_an_occasional_activity_of_ordinary_length_is_not_called_long(steady):
     rows = steady()
     for day, hours in {8: 5, 19: 6, 30: 7, 41: 8}.items():
         rows = overwrite(rows, 24 * day + 13.5, 24 * day + 13.5 + hours, "Trip")
-    told = [reason for reason in alerts(rows)[date_of(19)] if reason.startswith("Trip")]
-    assert told
-    assert "usually" not in told[0]
+    ordinary, all_day = ([text for text in alerts(rows)[date_of(day)] if text.startswith("Trip")] for day in (19, 41))
+    assert ordinary == []
+    assert all_day
+    assert "usually" not in all_day[0]
 
 
 def test_a_day_in_hospital_leads_with_that(steady):
