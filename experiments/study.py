@@ -14,7 +14,6 @@ from routine_ga.bench.trials import Case, Trial, run_trial
 from routine_ga.days.day import Diary
 from routine_ga.output.terminal import note, with_progress
 from routine_ga.parallel import as_finished
-from routine_ga.search.catalogue import resolved
 from routine_ga.search.settings import SearchSettings
 
 FREE = ("data", "plugins", "jobs", "scheduler", "picture", "durations", "targets", "blocks")
@@ -52,5 +51,5 @@ def _trials(settings: SearchSettings, cases: Sequence[Case], seeds: range, detai
     known = [*registry.selection, *registry.crossover, *registry.mutation]
     for name in settings.parameters:
         require(name in known, f"parameters.{name} names no operator. Choose from: {', '.join(known)}.")
-    portable = resolved(settings if detailed else replace(settings, routines=1))
+    portable = (settings if detailed else replace(settings, routines=1)).resolved()
     return [Trial(case, portable, seed, detailed) for case in cases for seed in seeds]

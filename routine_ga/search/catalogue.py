@@ -1,6 +1,6 @@
 """What ships in the registry, and what each kind of entry must be."""
 
-from dataclasses import fields, replace
+from dataclasses import fields
 from importlib import import_module
 from inspect import isabstract, signature
 from pkgutil import iter_modules
@@ -11,7 +11,6 @@ from operators.selectors import Selector
 from routine_ga.search import algorithms, objectives
 from routine_ga.search.algorithms.base import Algorithm
 from routine_ga.search.objectives.base import Objective
-from routine_ga.search.settings import SearchSettings
 
 BASES = {registry.algorithm: Algorithm, registry.objective: Objective, registry.selector: Selector}
 """The kinds that are classes. The others are functions."""
@@ -40,19 +39,6 @@ def check_kinds() -> None:
                     f"The {kind.kind} '{name}' has an __init__ that does not fit its settings. "
                     "Write them as class attributes, such as `rate = 0.1`, and leave __init__ out."
                 ) from error
-
-
-def resolved(settings: SearchSettings) -> SearchSettings:
-    """The settings with functions in place of operators' names, so that a worker needs no registry like ours."""
-    selection = settings.selection
-    crossovers = settings.crossovers or settings.algorithm.crossovers
-    mutations = settings.mutations or settings.algorithm.mutations
-    return replace(
-        settings,
-        selection=registry.selection[selection] if isinstance(selection, str) else selection,
-        crossovers=[registry.crossover[each] if isinstance(each, str) else each for each in crossovers],
-        mutations=[registry.mutation[each] if isinstance(each, str) else each for each in mutations],
-    )
 
 
 def is_builtin(entry: object) -> bool:

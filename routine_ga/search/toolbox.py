@@ -20,12 +20,12 @@ def make_toolbox(days: Iterable[Sequence[int]], settings: SearchSettings | None 
     settings = settings or SearchSettings()
     context = Context.from_days(days)
 
-    def bound(kind: Registry, operator: str | Operator) -> Operator:
-        function = kind[operator] if isinstance(operator, str) else operator
-        return bind(function, context, kind.arity, settings.parameters.get(name_of(function), {}))
+    def bound(kind: Registry, operator: Operator) -> Operator:
+        return bind(operator, context, kind.arity, settings.parameters.get(name_of(operator), {}))
 
-    crossovers = [bound(registry.crossover, each) for each in settings.crossovers or settings.algorithm.crossovers]
-    mutations = [bound(registry.mutation, each) for each in settings.mutations or settings.algorithm.mutations]
+    selection, crossovers, mutations = settings.operators()
+    crossovers = [bound(registry.crossover, each) for each in crossovers]
+    mutations = [bound(registry.mutation, each) for each in mutations]
     objective = name_of(settings.objective)
     try:
         scorer = settings.objective.scorer(context)
@@ -38,7 +38,7 @@ def make_toolbox(days: Iterable[Sequence[int]], settings: SearchSettings | None 
     toolbox.register("population", _real_days, toolbox)
     toolbox.register("clone", clone)
     toolbox.register("evaluate", Evaluator(scorer, objective, context.pool))
-    toolbox.register("select", bound(registry.selection, settings.selection))
+    toolbox.register("select", bound(registry.selection, selection))
     toolbox.register("mate", OperatorPool(crossovers, settings.selector))
     toolbox.register("mutate", OperatorPool(mutations, settings.selector))
     return toolbox
