@@ -7,6 +7,7 @@ from routine_ga.days.settings import DaySettings
 from routine_ga.monitoring.settings import MonitoringSettings
 from routine_ga.parallel import ALL_CORES
 from routine_ga.routines.settings import RoutineSettings
+from routine_ga.search.seeding import check_seed
 
 MAX_ROUTINES = 50
 
@@ -36,7 +37,7 @@ class AnalysisSettings:
             self.routines is None or self.by is None,
             "Ask for a number of routines or for routines by something, not both.",
         )
-        require(0 <= self.seed < 2**32, f"The seed must lie between 0 and {2**32 - 1}, not {self.seed}.")
+        check_seed(self.seed)
         DaySettings(self.day_start)
         MonitoringSettings(self.alert_rate)
         RoutineSettings(self.coverage)

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import RLock
 
-import numpy as np
-
 from operators.errors import require
 
 _lock = RLock()
@@ -19,6 +17,8 @@ def check_seed(seed: int) -> None:
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """Hold Python's and NumPy's global generators at `seed`, then give them back as they were."""
+    import numpy as np  # here, since `routine-ga --help` imports `check_seed`
+
     check_seed(seed)
     with _lock:
         python_state, numpy_state = random.getstate(), np.random.get_state()
