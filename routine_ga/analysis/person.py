@@ -48,7 +48,7 @@ def analyze_person(task: PersonTask) -> PersonResult:
     diary = make_diary(task.person, task.episodes, days)
     monitoring = MonitoringSettings(settings.alert_rate)
     changes = find_changes(diary, monitoring, settings.seed)
-    periods = make_periods(diary, [change.date for change in changes])
+    dates = [change.date for change in changes]
 
     located, parts = with_locations(task.episodes) if settings.locations else (None, {})
     grouping = Grouping(
@@ -56,10 +56,10 @@ def analyze_person(task: PersonTask) -> PersonResult:
         settings,
         day_contexts(diary, task.episodes, settings.by, task.column) if settings.by else None,
     )
-    own_periods = make_periods(grouping.diary, [] if settings.routines else [change.date for change in changes])
-    routines = [_located(routine, parts) for period in own_periods for routine in grouping.routines(period)]
+    periods = make_periods(grouping.diary, [] if settings.routines else dates)
+    routines = [_located(routine, parts) for period in periods for routine in grouping.routines(period)]
     if settings.routines or settings.by or settings.locations:
-        day_types = _own_day_types(diary, periods)
+        day_types = _own_day_types(diary, make_periods(diary, dates))
     else:
         day_types = {date: number for number, routine in enumerate(routines) for date in routine.days}
     return PersonResult(
@@ -67,7 +67,7 @@ def analyze_person(task: PersonTask) -> PersonResult:
         routines=tuple(routines),
         unusual_days=find_unusual_days(diary, changes, day_types, monitoring),
         changes=changes,
-        trust=validate(grouping, own_periods[0]),
+        trust=validate(grouping, periods[0]),
         weekdays=weekday_matrix(diary),
         regularity=weekly_regularity(diary),
         notes=_notes(diary, routines, settings),

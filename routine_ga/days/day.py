@@ -1,6 +1,7 @@
 """One day, and all the days of one person."""
 
 import datetime
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -67,6 +68,13 @@ class Diary:
             f"{self.person} has too few complete days: {len(days)}. Give a log with at least {FEWEST_DAYS}.",
         )
         return two_thirds(days)
+
+    def place(self, day: Day) -> int:
+        """The day's index in `days`, and its row in `grid`."""
+        return (day.date - self.days[0].date).days
+
+    def grid_of(self, days: Iterable[Day]) -> NDArray[np.uint8]:
+        return self.grid[[self.place(day) for day in days]]
 
     def decode(self, genes: bytes) -> list[str]:
         return [self.labels[gene] for gene in genes]

@@ -59,9 +59,8 @@ def day_profiles(diary: Diary, days: Sequence[Day]) -> Profiles:
 
 def _seen(diary: Diary, days: Sequence[Day]) -> NDArray[np.bool_]:
     """By day, half hour and activity."""
-    rows = [(day.date - diary.days[0].date).days for day in days]
-    grid = diary.grid[rows].reshape(len(rows), _SLOTS, SLOT)
-    seen = np.zeros((len(rows), _SLOTS, UNKNOWN + 1), dtype=bool)
+    grid = diary.grid_of(days).reshape(len(days), _SLOTS, SLOT)
+    seen = np.zeros((len(days), _SLOTS, UNKNOWN + 1), dtype=bool)
     np.put_along_axis(seen, grid, True, axis=2)
     seen = seen[:, :, : len(diary.labels)]
     for row, day in enumerate(days):  # the grid misses episodes of under a minute

@@ -35,7 +35,7 @@ def with_neighbours(diary: Diary, days: Sequence[Day], genes: bytes, times: NDAr
     lent = {-1: early & ~late, 0: np.ones(256, dtype=bool), 1: late & ~early}
 
     def extended(day: Day) -> Day:
-        place, parts = (day.date - diary.days[0].date).days, []
+        place, parts = diary.place(day), []
         for offset, wanted in lent.items():
             if 0 <= place + offset < len(diary.days):
                 other = diary.days[place + offset]

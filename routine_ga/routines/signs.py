@@ -25,7 +25,7 @@ class Signs:
 
     @classmethod
     def of(cls, diary: Diary, days: Sequence[Day]) -> Self:
-        grid = diary.grid[[(day.date - diary.days[0].date).days for day in days]]
+        grid = diary.grid_of(days)
         slots = np.sort(grid.reshape(len(days), -1, SLOT), axis=2)
         middle = slots[..., SLOT // 2]
         holder = np.where((slots == middle[..., None]).sum(axis=2) > SLOT / 2, middle, UNKNOWN)

@@ -11,25 +11,23 @@ from routine_ga.routines.alignment import DayTable, align
 from routine_ga.routines.borrowing import with_neighbours, without_twins
 from routine_ga.routines.routine import Step
 
-ROUNDS = 3
-"""Of aligning by the times found so far. They hardly move after that."""
+ROUNDS = 2
+"""Of aligning by the times found so far, before a last one that looks past the day's edges."""
 
 
 def timed_steps(genes: bytes, diary: Diary, days: Sequence[Day], coverage: float) -> tuple[Step, ...]:
-    table, times = DayTable.of(days), None
-    for number in range(ROUNDS + 1):
-        if number == ROUNDS and times is not None:
-            genes, times = without_twins(genes, times, (align(genes, times, table) >= 0).mean(axis=0))
-            table = DayTable.of(with_neighbours(diary, days, genes, times))
-        matches = align(genes, times, table)
-        used = (matches >= 0).any(axis=0)
-        genes, matches = np.frombuffer(genes, np.uint8)[used].tobytes(), matches[:, used]
-        starts = table.pick(table.starts, matches)
-        times = _in_order(_usual(starts)).clip(diary.day_start, diary.day_start + MINUTES_A_DAY - 1)
-    assert times is not None
+    table = DayTable.of(days)
+    genes, times, matches = _retimed(genes, None, table, diary.day_start)
+    for _ in range(ROUNDS):
+        genes, times, matches = _retimed(genes, times, table, diary.day_start)
+    genes, times = without_twins(genes, times, (align(genes, times, table) >= 0).mean(axis=0))
+    table = DayTable.of(with_neighbours(diary, days, genes, times))
+    genes, times, matches = _retimed(genes, times, table, diary.day_start)
+
+    starts = table.pick(table.starts, matches)
     minutes = table.pick(table.minutes, matches)
     lengths = _usual(minutes)
-    seen = diary.grid[[(day.date - diary.days[0].date).days for day in days]] != UNKNOWN
+    seen = diary.grid_of(days) != UNKNOWN
     steps = []
     for place, gene in enumerate(genes):
         happened = matches[:, place] >= 0
@@ -49,6 +47,17 @@ def timed_steps(genes: bytes, diary: Diary, days: Sequence[Day], coverage: float
             )
         )
     return tuple(steps)
+
+
+def _retimed(
+    genes: bytes, times: NDArray[np.float64] | None, table: DayTable, day_start: int
+) -> tuple[bytes, NDArray[np.float64], NDArray[np.intp]]:
+    """Align the days, drop the steps that none of them has, and give the others their new times and matches."""
+    matches = align(genes, times, table)
+    used = (matches >= 0).any(axis=0)
+    matches = matches[:, used]
+    usual = _in_order(_usual(table.pick(table.starts, matches))).clip(day_start, day_start + MINUTES_A_DAY - 1)
+    return np.frombuffer(genes, np.uint8)[used].tobytes(), usual, matches
 
 
 def _usual(values: NDArray[np.float64]) -> NDArray[np.float64]:
