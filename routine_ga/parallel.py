@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from threading import Timer
+from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Event
 from time import perf_counter
 from typing import Any, TypeVar
 
@@ -59,9 +60,9 @@ def _here_while_short(function: Callable[[Task], Result], tasks: Sequence[Task])
         if index:
             yield index, function(task)
         else:
-            result, rest = _probe(function, tasks)
+            result, others = _probe(function, tasks)
             yield index, result
-            if rest is not None:
+            if (rest := others.result()) is not None:
                 yield from rest
                 return
         spent += perf_counter() - began
@@ -69,27 +70,27 @@ def _here_while_short(function: Callable[[Task], Result], tasks: Sequence[Task])
 
 def _probe(
     function: Callable[[Task], Result], tasks: Sequence[Task]
-) -> tuple[Result, Iterator[tuple[int, Result]] | None]:
+) -> tuple[Result, Future[Iterator[tuple[int, Result]] | None]]:
     """Do the first task here. If it proves long, workers start on the others meanwhile, and their results come too."""
-    started: list[Iterator[tuple[int, Result]]] = []
+    done = Event()
 
-    def start_the_others() -> None:
+    def start_the_others() -> Any:
+        if done.wait(WORKER_START_SECONDS / 2):
+            return None
         # Each file that an import opens costs this thread a wait for the busy one: seconds, at the usual interval.
         interval = sys.getswitchinterval()
         sys.setswitchinterval(interval / 100)
         try:
-            started.append(_on_processes(function, tasks, 1, ALL_CORES))
+            return _on_processes(function, tasks, 1, ALL_CORES)
         finally:
             sys.setswitchinterval(interval)
 
-    timer = Timer(WORKER_START_SECONDS / 2, start_the_others)
-    timer.start()
-    try:
-        result = function(tasks[0])
-    finally:
-        timer.cancel()
-        timer.join()
-    return result, started[0] if started else None
+    with ThreadPoolExecutor(1) as thread:
+        others = thread.submit(start_the_others)
+        try:
+            return function(tasks[0]), others
+        finally:
+            done.set()
 
 
 def _on_processes(function: Callable[[Task], Result], tasks: Sequence[Task], first: int, jobs: int) -> Any:

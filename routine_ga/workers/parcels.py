@@ -4,6 +4,7 @@ import pickle
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -51,13 +52,21 @@ def send(function: Callable[[Any], Any], tasks: Sequence[Any], first: int, **opt
     parcels = (
         Parcel(index, ours, plugins, cloudpickle.dumps((function, tasks[index]))) for index in range(first, len(tasks))
     )
-    results = Parallel(return_as="generator_unordered", **options)(delayed(parcel.open)() for parcel in parcels)
+    with _deaths_explained():
+        results = Parallel(return_as="generator_unordered", **options)(delayed(parcel.open)() for parcel in parcels)
     return _unsealed(results)
 
 
 def _unsealed(results: Iterator[bytes]) -> Iterator[tuple[int, Any]]:
-    try:
+    with _deaths_explained():
         yield from map(pickle.loads, results)
+
+
+@contextmanager
+def _deaths_explained() -> Iterator[None]:
+    """A worker can die while tasks are still being handed out, as well as while results are awaited."""
+    try:
+        yield
     except BrokenExecutor as error:
         raise UserError(
             "A worker process died: it was killed, ran out of memory, or a plug-in crashed it. Try with fewer jobs."
