@@ -52,7 +52,7 @@ def _section(place: int, standing: attention.Standing, analysis: Analysis, palet
         current=current,
         earlier=earlier,
         day_chart=charts.day_chart(result, palette),
-        week=week_table(result.weekdays),
+        week=week_table(diary, period.first),
         weekdays=WEEKDAYS,
         week_settings=WeekdaySettings(),
         unjudged=attention.why_unjudged(result, analysis.settings.alert_rate),

@@ -67,6 +67,8 @@ def test_the_report_agrees_with_result_json(finder, tmp_path):
 def test_after_a_change_the_current_routine_leads(page, simulated):
     assert "Dinner" not in section(page, "usual")
     assert "Dinner on" in section(page, "changes")
+    assert "Lunch" in section(page, "week")
+    assert "Dinner" not in section(page, "week")
     by_number = RoutineFinder(jobs=1, routines=4).fit(simulated)
     assert "Dinner" not in section(render_report(by_number.analysis_), "usual")
 
