@@ -43,6 +43,16 @@ def for_hydra(arguments: list[str], schema: Any) -> list[str]:
     return rewritten
 
 
+def as_data_settings(message: str) -> str:
+    """The reader's advice names options of `routine-ga`. Here the same things are settings under `data`."""
+    message = re.sub(
+        r"--columns ((?:\w+=\w+,?)+)", lambda found: "data.columns." + found[1].replace(",", " data.columns."), message
+    )
+    message = message.replace("--columns '", "'data.columns.")
+    message = message.replace("--dayfirst", "data.dayfirst=true").replace("--monthfirst", "data.dayfirst=false")
+    return re.sub(r"(?<!\S)--(?=(timezone|columns|person|labels)\b)", "data.", message)
+
+
 def _list_settings(schema: Any, prefix: str = "") -> Iterator[str]:
     for each in fields(schema):
         if get_origin(each.type) is list:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from experiments.arguments import as_data_settings
 from operators.errors import UserError, require
 from routine_ga.localization.settings import LocateSettings
 from routine_ga.output.terminal import note, with_progress
@@ -34,7 +35,7 @@ class LogData(ReadSettings):
             raise UserError("data=log needs a file. Add data.path=FILE.")
         log = read_log(self.path, self)
         for line in log.notes:
-            note(line)
+            note(as_data_settings(line))
         return log.episodes
 
 
@@ -47,13 +48,14 @@ class RssiData:
     method: str = LocateSettings.method
     timezone: str | None = None
     dayfirst: bool | None = None
+    columns: dict[str, str] = field(default_factory=dict)
     home: CareHomeSettings = field(default_factory=CareHomeSettings)
 
     def episodes(self) -> "pd.DataFrame":
         from routine_ga.localization.pipeline import locate
         from routine_ga.reading.log import read_log
 
-        settings, reading = LocateSettings(self.method), ReadSettings(self.timezone, self.dayfirst)
+        settings, reading = LocateSettings(self.method), ReadSettings(self.timezone, self.dayfirst, self.columns)
         located = locate(*self._inputs(), settings, reading, with_progress)
         for line in located.notes:
             note(line)

@@ -97,7 +97,7 @@ def _check(table: Table, roles: Roles) -> None:
             require(
                 heading_key(heading) in (*names.DATE, "lastupdated") or not _holds_times(table.rows[heading]),
                 f"{table.name} has no column known as end, but '{heading}' holds times. "
-                f"Add --columns 'end={heading}' or 'duration={heading}', or remove that column.",
+                f"Add --columns 'end={heading}' or --columns 'duration={heading}', or remove that column.",
             )
 
 

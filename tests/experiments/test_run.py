@@ -68,6 +68,16 @@ def test_a_mistake_gets_a_short_message(program, write_days, settings, cause):
     assert len(done.stderr[done.stderr.index("Error") :].splitlines()) <= 2
 
 
+def test_the_readers_advice_can_be_followed_as_written(program, tmp_path):
+    rows = (f"0{day}/0{month}/2025 08:00,0{day}/0{month}/2025 09:00,Tea" for month in (1, 2) for day in range(1, 8))
+    (tmp_path / "home.csv").write_text("\n".join(["a,b,c", *rows]))
+    given = [*SMALL, "data.path=home.csv"]
+    assert "data.columns.start=NAME data.columns.end=NAME data.columns.activity=NAME." in program("run", *given).stderr
+    given += ["data.columns.start=a", "data.columns.end=b", "data.columns.activity=c"]
+    assert "Add data.dayfirst=true or data.dayfirst=false." in program("run", *given).stderr
+    assert program("run", *given, "data.dayfirst=true").returncode == 0
+
+
 def test_real_homes_beat_a_day_picked_at_random(program, real_data, tmp_path):
     homes = [pd.read_csv(path).assign(person=path.stem) for path in sorted(real_data.glob("adl/tidy/*.csv"))]
     pd.concat(homes).to_csv(tmp_path / "homes.csv", index=False)
