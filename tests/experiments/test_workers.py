@@ -11,8 +11,9 @@ import pandas as pd
 import pytest
 
 from experiments.gather import gather
-from routine_ga import UserError
+from routine_ga import UserError, simulate
 from routine_ga.parallel import fan_out
+from routine_ga.simulation.settings import SimulationSettings
 
 PLUGIN = """
 import os, random, signal
@@ -124,7 +125,7 @@ def test_processes_sweeps_and_a_resumed_study_agree(study, program, tmp_path):
     assert (refused.returncode, "other plug-ins" in refused.stderr) == (2, True)
 
 
-def test_a_dask_cluster_agrees_even_when_a_worker_dies(study, dask, tmp_path):
+def test_a_dask_cluster_agrees_even_when_a_worker_dies(study, cli, dask, tmp_path):
     expected = study("jobs=1", out="one")
     scheduler = dask("scheduler", "--port", 0, "--scheduler-file", tmp_path / "scheduler.json")
     address = address_in(tmp_path / "scheduler.json")
@@ -137,6 +138,11 @@ def test_a_dask_cluster_agrees_even_when_a_worker_dies(study, dask, tmp_path):
         dask("worker", address, "--no-nanny", "--nthreads", 3)
         assert result.result().equals(expected)
     assert study(f"scheduler={address}", out="threads").equals(expected)
+
+    simulate(SimulationSettings(people=2, days=20)).episodes.to_csv(tmp_path / "log.csv", index=False)
+    cli("analyze", "log.csv", "--out", "here", "--jobs", 1)
+    cli("analyze", "log.csv", "--out", "there", "--scheduler", address)
+    assert (tmp_path / "there/result.json").read_bytes() == (tmp_path / "here/result.json").read_bytes()
 
     def stop_the_scheduler(task):
         os.kill(task, 9)
