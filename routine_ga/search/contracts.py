@@ -17,6 +17,7 @@ from routine_ga.search.deap_style import are_children, is_from_deap, select_abov
 from routine_ga.search.driver import evolve
 from routine_ga.search.individual import Individual
 from routine_ga.search.objectives.markov import Markov
+from routine_ga.search.population import Population
 from routine_ga.search.seeding import seeded
 from routine_ga.search.settings import SearchSettings
 from routine_ga.search.toolbox import make_toolbox
@@ -102,9 +103,8 @@ def _check_variation(operator: Operator, context: Context, arity: int) -> None:
 
 def _check_selection(selection: Operator, context: Context) -> None:
     for lowest, highest in ((0, 0), (0, 1), (-3, 1)):
-        members = [Individual(genes) for genes in _routines(context)]
-        for member in members:
-            member.fitness.values = (random.uniform(lowest, highest),)
+        routines = list(map(bytes, _routines(context)))
+        members = Population(routines, [random.uniform(lowest, highest) for _ in routines])
         for count in (2, len(members)):
             require(len(select_above_zero(selection, members, count)) == count, "It must return k individuals.")
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from operators.binding import Operator
 from routine_ga.search.individual import Individual, freeze
+from routine_ga.search.population import Population
 
 _NEARLY_ZERO = 1e-100
 
@@ -32,14 +33,14 @@ def are_children(returned: object, count: int) -> bool:
     )
 
 
-def select_above_zero(selection: Operator, members: Sequence[Individual], count: int) -> list[Individual]:
+def select_above_zero(selection: Operator, population: Population, count: int) -> Population:
     """Select among copies whose scores are all above 0, in the same order. A roulette wheel breaks on any others."""
-    originals = {bytes(member): member for member in members}
-    copies = [Individual(member, (_above_zero(*member.fitness.wvalues),)) for member in members]
-    chosen = [originals.get(freeze(each)) for each in selection(copies, count)]
-    if None in chosen:
+    scores = dict(zip(population.routines, population.scores, strict=True))
+    copies = [Individual(routine, (_above_zero(scores[routine]),)) for routine in population.routines]
+    chosen = list(map(freeze, selection(copies, count)))
+    if not scores.keys() >= set(chosen):
         raise ValueError("it must return some of the individuals, unchanged")
-    return list(filter(None, chosen))
+    return Population(chosen, [scores[routine] for routine in chosen])
 
 
 def is_from_deap(operator: Operator) -> bool:

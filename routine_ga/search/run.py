@@ -17,6 +17,7 @@ from routine_ga.search.deap_style import select_above_zero
 from routine_ga.search.evaluator import Evaluator
 from routine_ga.search.individual import Individual, freeze
 from routine_ga.search.population import Population
+from routine_ga.search.ranking import Ranking
 from routine_ga.search.variation import Variation
 
 if TYPE_CHECKING:
@@ -38,8 +39,7 @@ class Run:
         self.mutations = self._variation("mutation", toolbox.mutate)
         self._selection = name_of(getattr(toolbox.select, "func", toolbox.select))
         only_ranks = unwrap(toolbox.select) is tournament
-        self._select = toolbox.select if only_ranks else partial(select_above_zero, toolbox.select)
-        self._individuals: dict[bytes, Individual] = {}
+        self._select = Ranking(toolbox.select) if only_ranks else partial(select_above_zero, toolbox.select)
 
     @property
     def elapsed(self) -> float:
@@ -57,16 +57,8 @@ class Run:
 
     def select(self, population: Population, count: int) -> Population:
         """`count` members, chosen by `toolbox.select`."""
-        known = self._individuals
-        if len(known) > 10 * len(population):
-            known.clear()
-        individuals = [
-            known.get(routine) or known.setdefault(routine, Individual(routine, (score,)))
-            for routine, score in zip(population.routines, population.scores, strict=True)
-        ]
         try:
-            chosen = self._select(individuals, count)
-            parents = Population(list(map(bytes, chosen)), [each.fitness.wvalues[0] for each in chosen])
+            parents = self._select(population, count)
         except Exception as error:
             raise blame("selection", self._selection, error) from error
         if len(parents) != count:
