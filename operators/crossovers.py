@@ -45,6 +45,24 @@ def aligned(first: Genes, second: Genes) -> tuple[Genes, Genes]:
     return first, second
 
 
+@registry.crossover("shared_gene", compact=True)
+def shared_gene(first: Genes, second: Genes, reach: int = 8) -> tuple[Genes, Genes]:
+    """Swap stretches that lead from one activity to another at most `reach` genes on; failing that, the tails.
+
+    The stretches may lie anywhere in the parents. Lengths change, and no transition arises that a parent lacks.
+    """
+    ours, theirs = bytes(first), bytes(second)
+    start = floor(random() * len(ours))
+    other_start = theirs.find(ours[start], floor(random() * len(theirs)))
+    if other_start >= 0 or (other_start := theirs.find(ours[start])) >= 0:
+        stop = start + 1 + floor(random() * reach)
+        other_stop = theirs.find(ours[stop], other_start + 1) if start < stop < len(ours) else -1
+        if other_stop < 0:
+            stop, other_stop = len(ours), len(theirs)
+        first[start:stop], second[other_start:other_stop] = theirs[other_start:other_stop], ours[start:stop]
+    return first, second
+
+
 def complete(head: Sequence[int], receiver: Sequence[int]) -> bytes:
     """The head, then the receiver's genes in order, less one copy for each gene in the head."""
     rest = bytearray(receiver)

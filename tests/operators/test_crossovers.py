@@ -1,9 +1,10 @@
 import random
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 
-from operators.crossovers import maximal_preservation, one_point, two_point
+from operators.crossovers import maximal_preservation, one_point, shared_gene, two_point
 
 
 def outcomes(crossover, first, second):
@@ -30,8 +31,25 @@ def test_maximal_preservation_removes_one_copy_for_each_gene_of_the_head():
     assert children == {(1, 3, 2, 1, 4), (1, 2, 3, 1, 4), (1, 2, 5, 3, 1, 4)}
 
 
+def test_shared_gene_cuts_at_activities_that_both_parents_have():
+    # From 1 to 3 swaps the middles, from 1 on the whole, and from 3 on the last genes. 2 and 4 are no place to cut.
+    assert outcomes(shared_gene, [1, 2, 3, 4], [1, 5, 6, 3, 7]) == {
+        ((1, 5, 6, 3, 4), (1, 2, 3, 7)),
+        ((1, 5, 6, 3, 7), (1, 2, 3, 4)),
+        ((1, 2, 3, 7), (1, 5, 6, 3, 4)),
+        ((1, 2, 3, 4), (1, 5, 6, 3, 7)),
+    }
+
+
+def test_shared_gene_makes_no_new_transition():
+    for _ in range(300):
+        parents = [random.choices(range(6), k=random.randint(1, 12)) for _ in range(2)]
+        before = Counter(move for parent in parents for move in pairwise(["start", *parent, "end"]))
+        assert Counter(move for child in shared_gene(*parents) for move in pairwise(["start", *child, "end"])) == before
+
+
 @pytest.mark.parametrize("container", [list, bytearray])
-@pytest.mark.parametrize("crossover", [one_point, two_point, maximal_preservation])
+@pytest.mark.parametrize("crossover", [one_point, two_point, maximal_preservation, shared_gene])
 def test_any_lengths_give_two_children_in_place(crossover, container):
     for _ in range(300):
         parents = [container(random.choices(range(5), k=random.randint(1, 6))) for _ in range(2)]

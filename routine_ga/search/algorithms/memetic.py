@@ -16,7 +16,7 @@ from routine_ga.search.run import Run
 class Memetic(Algorithm):
     """Operators earn credit from their real children, with no trials, and no routine survives twice."""
 
-    crossovers = ("aligned", "one_point", "two_point")
+    crossovers = ("aligned", "shared_gene")
     mutations = ("insert", "delete", "splice", "weighted")
 
     polish_after: int = 5
