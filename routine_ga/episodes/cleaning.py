@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from routine_ga.episodes.overlaps import Integers, flatten, interrupting
-from routine_ga.episodes.spelling import Spellings
+from routine_ga.episodes.spelling import Codes, Spellings
 
 _MINUTE = 60_000_000
 MERGE_GAP = 15 * _MINUTE
@@ -45,44 +45,41 @@ def clean_and_count(rows: pd.DataFrame, by_location: bool = False) -> Cleaning:
     labelled = [name for name in ("person", "activity", "location") if name in texts]
     person = texts["person"].labels
     offsets = _offsets(rows, person)
-    instants = np.stack([rows[name].to_numpy("datetime64[us]") for name in ("start", "end")]).view(np.int64) - offsets
-    shift = _one_after_another(person, instants)
-    starts, ends = instants + shift
+    starts, ends, shifts = _one_after_another(rows, person, offsets)
 
-    keys = [-ends, texts["activity"].labels, *(texts[name].spelling for name in labelled)]
-    order = _order(starts, [*keys, *offsets, *(texts[name].spelling for name in further)])
-    repeated, overlapping = np.zeros((2, len(rows)), dtype=bool)
-    repeated[order[1:]] = np.logical_and.reduce([np.diff(key[order]) == 0 for key in (starts, *keys)])
-    kept = order[~repeated[order]]
-    overlapping[kept] = interrupting(starts[kept], ends[kept])
+    keys = [texts["activity"].labels, *(texts[name].spelling for name in labelled)]
+    kept, repeated = _in_order(starts, ends, keys, [*offsets, *(texts[name].spelling for name in further)])
+    starts, ends = starts[kept], ends[kept]
+    overlapping = np.zeros(len(rows), dtype=bool)
+    overlapping[kept] = interrupting(starts, ends)
 
-    places, opens, closes = flatten(starts[kept], ends[kept])
-    owners = kept[places]
+    places, opens, closes = flatten(starts, ends)
     apart = labelled if by_location else labelled[:2]
-    first, last, longest = _merge(opens, closes, [texts[name].labels[owners] for name in apart])
-    opens, closes, shown = opens[first], closes[last], owners[longest]
-    opening = closing = offsets[0, shown]
+    first, last, longest = _merge(opens, closes, [texts[name].labels[kept][places] for name in apart])
+    opens, closes, shown = opens[first], closes[last], kept[places[longest]]
+    opening = closing = np.broadcast_to(0, len(shown))
     if offsets.any():
         edges = np.stack([starts, ends])
-        opening = _offsets_at(opens, owners[first], 0, edges, offsets, kept)
-        closing = _offsets_at(closes, owners[last], 1, edges, offsets, kept)
+        opening = _offsets_at(opens, places[first], 0, edges, offsets[:, kept])
+        closing = _offsets_at(closes, places[last], 1, edges, offsets[:, kept])
+    del starts, ends, places, first, last, longest  # the result can then take their memory
+    minutes = (closes - opens) / _MINUTE
+    for moments, offset in ((opens, opening), (closes, closing)):
+        moments -= shifts[person[shown]]
+        moments += offset
     columns = {name: own.texts.take(own.spelling[shown]) for name, own in texts.items() if name not in labelled}
     columns |= {name: texts[name].commonest(kept, shown) for name in labelled}
-    times = {
-        "start": (opens - shift[shown] + opening).view("datetime64[us]"),
-        "end": (closes - shift[shown] + closing).view("datetime64[us]"),
-        "minutes": (closes - opens) / _MINUTE,
-    }
+    times = {"start": opens.view("datetime64[us]"), "end": closes.view("datetime64[us]"), "minutes": minutes}
     episodes = pd.DataFrame({**columns, **times}, copy=False)[[*COLUMNS, *further]]
-    if (opening != closing).any() or ((np.diff(opening) != 0) & (np.diff(person[shown]) == 0)).any():
+    if (opening != closing).any() or (_differs(opening) & ~_differs(person[shown])).any():
         episodes[UTC_OFFSET] = opening // _MINUTE
     return Cleaning(episodes, repeated, overlapping)
 
 
-def _offsets(rows: pd.DataFrame, person: Integers) -> Integers:
+def _offsets(rows: pd.DataFrame, person: Codes) -> Integers:
     """Offsets of starts and of ends. A row with none is on the clock of the person's nearest time that has one."""
-    if OFFSETS[0] not in rows or rows[list(OFFSETS)].isna().to_numpy().all():
-        return np.zeros((2, len(rows)), dtype=np.int64)
+    if OFFSETS[0] not in rows or all(rows[name].isna().all() for name in OFFSETS):
+        return np.broadcast_to(np.int64(0), (2, len(rows)))
     opening, closing = (pd.Series(rows[name].to_numpy("timedelta64[us]")) for name in OFFSETS)
     opening = opening.fillna(closing)
     if opening.hasnans:
@@ -97,41 +94,62 @@ def _offsets(rows: pd.DataFrame, person: Integers) -> Integers:
     return np.stack([own.to_numpy("timedelta64[us]") for own in (opening, closing.fillna(opening))]).view(np.int64)
 
 
-def _one_after_another(person: Integers, instants: Integers) -> Integers:
-    """What to add to each row's times to lay all people end to end on one line, so that one pass serves them all."""
-    firsts, lasts = np.full((2, person.max() + 1), [[instants.max()], [instants.min()]])
-    np.minimum.at(firsts, person, instants[0])
-    np.maximum.at(lasts, person, instants[1])
+def _one_after_another(rows: pd.DataFrame, person: Codes, offsets: Integers) -> tuple[Integers, Integers, Integers]:
+    """Starts and ends with all people end to end on one line, so that one pass serves them all; each person's shift."""
+    starts = rows["start"].to_numpy("datetime64[us]").view(np.int64) - offsets[0]
+    ends = rows["end"].to_numpy("datetime64[us]").view(np.int64) - offsets[1]
+    firsts, lasts = np.full((2, int(person.max()) + 1), [[ends.max()], [starts.min()]])
+    np.minimum.at(firsts, person, starts)
+    np.maximum.at(lasts, person, ends)
     lengths = np.maximum(lasts - firsts, 0) + 1
-    return np.asarray((lengths.cumsum() - lengths - firsts)[person])
+    shifts = lengths.cumsum() - lengths - firsts
+    starts += shifts[person]
+    ends += shifts[person]
+    return starts, ends, shifts
 
 
-def _order(starts: Integers, keys: list[Integers]) -> Integers:
-    """The rows by start. Only those that share one are sorted by the other keys too."""
+def _in_order(
+    starts: Integers, ends: Integers, keys: list[Codes], tie_breaks: list[Codes]
+) -> tuple[Integers, NDArray[np.bool_]]:
+    """The rows by start and then longest first, less repeats; and whether each row repeats another's times and keys."""
     order = np.arange(len(starts)) if (starts[1:] >= starts[:-1]).all() else starts.argsort()
-    same = np.diff(starts[order]) == 0
-    tied = np.flatnonzero(np.append(same, False) | np.append(False, same))[: len(order)]
+    tied = np.flatnonzero(_in_company(_differs(starts[order])))
     rows = order[tied]
-    order[tied] = rows[np.lexsort([key[rows] for key in reversed([starts, *keys])])]
-    return order
+    columns = [starts[rows], -ends[rows], *(key[rows] for key in keys)]
+    ranked = np.lexsort([*columns, *(key[rows] for key in tie_breaks)][::-1])
+    order[tied] = rows[ranked]
+    repeated = np.zeros(len(starts), dtype=bool)
+    repeated[rows[ranked]] = ~np.logical_or.reduce([_differs(column[ranked]) for column in columns])
+    return order[~repeated[order]], repeated
 
 
-def _merge(opens: Integers, closes: Integers, labels: list[Integers]) -> tuple[Integers, Integers, Integers]:
+def _merge(opens: Integers, closes: Integers, labels: list[Codes]) -> tuple[Integers, Integers, Integers]:
     """The first, last and longest piece of each episode."""
-    new = np.ones(len(opens), dtype=bool)
-    new[1:] = np.logical_or.reduce([opens[1:] - closes[:-1] > MERGE_GAP, *(np.diff(own) != 0 for own in labels)])
-    first, episode, lengths = np.flatnonzero(new), new.cumsum() - 1, closes - opens
-    longest = np.flatnonzero(lengths == np.maximum.reduceat(lengths, first)[episode])
-    return first, np.flatnonzero(np.roll(new, -1)), longest[np.diff(episode[longest], prepend=-1) > 0]
+    new = np.logical_or.reduce(list(map(_differs, labels)))
+    new[1:] |= opens[1:] - closes[:-1] > MERGE_GAP
+    first, pieces = np.flatnonzero(new), np.flatnonzero(_in_company(new))
+    lengths, episode = closes[pieces] - opens[pieces], new[pieces].cumsum() - 1
+    best = np.flatnonzero(lengths == np.maximum.reduceat(lengths, np.flatnonzero(new[pieces]))[episode])
+    longest = first.copy()
+    longest[first.searchsorted(pieces[new[pieces]])] = pieces[best[_differs(episode[best])]]
+    return first, np.flatnonzero(np.roll(new, -1)), longest
 
 
-def _offsets_at(
-    moments: Integers, rows: Integers, side: int, edges: Integers, offsets: Integers, kept: Integers
-) -> Integers:
+def _differs(values: Codes) -> NDArray[np.bool_]:
+    """Whether each value differs from the one before it. The first does."""
+    return np.append(True, values[1:] != values[:-1])[: len(values)]
+
+
+def _in_company(new: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Whether each place is in a run of two or more, given the places that begin a run."""
+    return ~(new & np.roll(new, -1))
+
+
+def _offsets_at(moments: Integers, rows: Integers, side: int, edges: Integers, offsets: Integers) -> Integers:
     """The offset at each moment: the row's own at its start (side 0) or end (1), else that of the row that cut it."""
     found: Integers = offsets[side, rows]
     cut = moments != edges[side, rows]
     if cut.any():
-        others = kept[edges[1 - side, kept].argsort(kind="stable")]
+        others = edges[1 - side].argsort(kind="stable")
         found[cut] = offsets[1 - side, others[edges[1 - side, others].searchsorted(moments[cut])]]
     return found

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+Codes = NDArray[np.signedinteger[Any]]
+"""Often of one byte, since a million rows make many such arrays: widen them before any arithmetic."""
 
 
 @dataclass(frozen=True)
@@ -14,9 +18,9 @@ class Spellings:
 
     texts: pd.Index
     """Every spelling, in alphabetical order."""
-    spelling: NDArray[np.intp]
+    spelling: Codes
     """Each row's place in `texts`."""
-    label: NDArray[np.intp]
+    label: Codes
     """For each of `texts`, a number that its other spellings share."""
 
     @classmethod
@@ -26,10 +30,11 @@ class Spellings:
         else:
             codes, values = pd.factorize(column, use_na_sentinel=False)
         places, texts = pd.factorize(pd.Index(values).astype("str").fillna("").str.strip(), sort=True)
-        return cls(texts, places[codes], pd.factorize(texts.str.casefold(), sort=True)[0])
+        label, small = pd.factorize(texts.str.casefold(), sort=True)[0], np.min_scalar_type(-len(texts) - 1)
+        return cls(texts, places.astype(small)[codes], label.astype(small))
 
     @cached_property
-    def labels(self) -> NDArray[np.intp]:
+    def labels(self) -> Codes:
         return self.label[self.spelling]
 
     def commonest(self, counted: NDArray[np.intp], shown: NDArray[np.intp]) -> pd.Index:
@@ -37,4 +42,4 @@ class Spellings:
         counts = np.bincount(self.spelling[counted], minlength=len(self.texts))
         ranked = np.lexsort((-counts, self.label))
         best = ranked[np.unique(self.label[ranked], return_index=True)[1]]
-        return self.texts.take(best[self.labels[shown]])
+        return self.texts.take(best).take(self.labels[shown])

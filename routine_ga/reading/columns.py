@@ -107,7 +107,9 @@ def _listed(table: Table) -> str:
 
 
 def _sample(column: pd.Series) -> pd.Series:
-    return column.iloc[:: len(column) // _SAMPLE + 1]
+    chosen = np.zeros(len(column), dtype=bool)  # a slice with a step would first copy the whole column
+    chosen[:: len(column) // _SAMPLE + 1] = True
+    return column[chosen]
 
 
 def _has_bare_clocks(column: pd.Series) -> bool:

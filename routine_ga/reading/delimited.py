@@ -89,22 +89,16 @@ def split(text: str, dialect: Dialect, first_line: int, name: str) -> tuple[pd.D
     while first_line <= len(dialect.above) + 1:
         offset, first_line = data.find(b"\n", offset) + 1 or len(data), first_line + 1
     cells, uneven = _parse(memoryview(data)[offset:] or b"\n", dialect, quoted, name)
-    count = len(cells) + len(uneven)
-    places = np.delete(np.arange(count), list(uneven))
-    heights = np.ones(count, dtype=np.int64)
-    for column in cells.columns if quoted else ():
-        for row in np.flatnonzero(pc.match_substring(column, "\n")):
-            heights[places[row]] += _inner_lines(column[row].as_py(), dialect, first_line + int(places[row]), name)
-    for place, row_text in uneven.items() if quoted else ():
-        heights[place] += _inner_lines(row_text, dialect, first_line + place, name)
-    lines = first_line + heights.cumsum() - heights
-    rows: pd.DataFrame = cells.to_pandas().set_axis(lines[places])
+    lines: pd.Index = pd.RangeIndex(first_line, first_line + len(cells) + len(uneven) + 1)
+    if quoted:
+        lines += _lines_inside(cells, uneven, dialect, first_line, name)
+    rows: pd.DataFrame = cells.to_pandas().set_axis(lines[:-1].delete(list(uneven)) if uneven else lines[:-1])
     values = {int(lines[place]): _cells(row_text, dialect.delimiter) for place, row_text in uneven.items()}
     if values:
         fitted = [[cell.strip() for cell in (row + [""] * width)[:width]] for row in values.values()]
         rows = pd.concat([rows, pd.DataFrame(fitted, list(values), rows.columns, dtype="str")]).sort_index()
     too_long = [line for line, row in values.items() if "".join(row[width:]).strip()]
-    return rows, too_long, first_line + int(heights.sum())
+    return rows, too_long, int(lines[-1])
 
 
 def _parse(data: memoryview | bytes, dialect: Dialect, quoted: bool, name: str) -> tuple[pa.Table, dict[int, str]]:
@@ -134,6 +128,20 @@ def _parse(data: memoryview | bytes, dialect: Dialect, quoted: bool, name: str) 
     except pa.ArrowInvalid as error:
         raise UserError(f'{name} has a row of over a megabyte. Look for a quote (") that never closes.') from error
     return pa.Table.from_batches(trimmed, blocks.schema), uneven
+
+
+def _lines_inside(cells: pa.Table, uneven: dict[int, str], dialect: Dialect, first_line: int, name: str) -> np.ndarray:
+    """For each row, and for what follows the last: how many line ends lie inside the quotes of the rows above it."""
+    inside = np.zeros(len(cells) + len(uneven) + 1, dtype=np.int64)
+    places = np.delete(np.arange(len(inside) - 1), list(uneven))
+    texts = [
+        (int(places[row]), column[row].as_py())
+        for column in cells.columns
+        for row in np.flatnonzero(pc.match_substring(column, "\n"))
+    ]
+    for place, text in (*texts, *uneven.items()):
+        inside[place + 1] += _inner_lines(text, dialect, first_line + place, name)
+    return inside.cumsum()
 
 
 def _inner_lines(cell: str, dialect: Dialect, line: int, name: str) -> int:

@@ -21,13 +21,14 @@ STRAYS = ((STRAY_DAYS, 0.2), (3 * 365, 0.49))
 """Rows within three days of each other are strays if this many days from all others, and at most this share of rows."""
 
 _YEAR = 365.25
+_DAY = 86_400_000_000
 _PEOPLE_APART = 10**7
 """More days than lie between any two dates, so that person and day make one number."""
 
 
 def screen_dates(rows: pd.DataFrame, accounts: Sequence[Account]) -> pd.DataFrame:
     """The rows less those with a mistyped date. What is left must lie within the limits."""
-    starts, ends = _days(rows, "start"), _days(rows, "end")
+    starts, ends = _days(rows)
     days, counts = np.unique(starts, return_counts=True)
     lengths = ends - starts
     overlong = lengths > LONGEST_DAYS
@@ -56,7 +57,7 @@ def screen_dates(rows: pd.DataFrame, accounts: Sequence[Account]) -> pd.DataFram
 def check_labels(rows: pd.DataFrame) -> None:
     people, labels = Spellings.of(rows["person"]), Spellings.of(rows["activity"])
     if (count := len(labels.texts)) > MAX_ACTIVITIES:
-        kinds = np.bincount(pd.unique(people.labels * count + labels.labels) // count)
+        kinds = np.bincount(pd.unique(people.labels.astype(np.int64) * count + labels.labels) // count)
         require(
             int(kinds.max()) <= MAX_ACTIVITIES,
             f"{people.texts[people.label == kinds.argmax()][0]} has {kinds.max():,} different activities, and the "
@@ -91,10 +92,11 @@ def _check_span(days: np.ndarray, whereabouts: Callable[[int], str]) -> None:
     )
 
 
-def _days(rows: pd.DataFrame, column: str) -> np.ndarray:
-    """One number for each row's person and date."""
-    person = Spellings.of(rows["person"]).labels * _PEOPLE_APART + _PEOPLE_APART // 2
-    return rows[column].to_numpy().astype("datetime64[D]").view(np.int64) + person
+def _days(rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """For each row's start and end, one number for its person and date."""
+    origins = Spellings.of(rows["person"]).labels * np.int64(_PEOPLE_APART) + _PEOPLE_APART // 2
+    starts, ends = (rows[name].to_numpy("datetime64[us]").view(np.int64) // _DAY + origins for name in ("start", "end"))
+    return starts, ends
 
 
 def _stray_days(days: np.ndarray, counts: np.ndarray) -> np.ndarray:

@@ -37,7 +37,8 @@ def read_rows(table: Table, roles: Roles, settings: ReadSettings, account: Accou
         rows["activity"] = rename(rows["activity"], legend)
 
     start, end = read_spans(cells, roles, rows["person"], settings, account)
-    rows = rows.assign(start=start.wall, end=end.wall, start_offset=start.offset, end_offset=end.offset)
+    times = {"start": start.wall, "end": end.wall, "start_offset": start.offset, "end_offset": end.offset}
+    rows = rows.assign(**{name: pd.Series(values, rows.index, copy=False) for name, values in times.items()})
     rows = account.without(rows, rows["start"].isna(), "no readable date and time")
     if (rows["person"] != "").any():
         rows = account.without(rows, rows["person"] == "", "no person")
@@ -68,7 +69,7 @@ def no_usable_row(account: Account) -> UserError:
 
 
 def _texts(cells: pd.DataFrame, roles: Roles, context: list[str]) -> pd.DataFrame:
-    nobody = pd.Series(pd.Categorical.from_codes(np.zeros(len(cells), dtype=int), pd.Index([""])), cells.index)
+    nobody = pd.Series(pd.Categorical.from_codes(np.zeros(len(cells), dtype=np.int8), pd.Index([""])), cells.index)
     texts = {"person": nobody} | {role: as_labels(cells[roles[role]]) for role in _TEXT_ROLES if role in roles}
     for heading, name in zip(context, distinct_headings([*_RESERVED, *context])[len(_RESERVED) :], strict=True):
         values = as_labels(cells[heading])

@@ -60,7 +60,7 @@ def read_spans(
     if zone is not None:
         late = localize(opens, opening, zone, late=True), localize(closes, closing, zone, late=True)
         start, end = _settle_repeated_hour(start, end, *late, people, account)
-    if (next_morning := undated & (end.instants < start.instants)).any():
+    if undated.any() and (next_morning := undated & (end.instants < start.instants)).any():
         end = end.unless(next_morning, localize(closes + DAY, closing, zone))
     role = next((role for role in LENGTH_ROLES if role in roles), None)
     if role and (open_ended := np.isnat(end.wall) & ~np.isnat(start.wall)).any():

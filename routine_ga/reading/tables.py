@@ -109,7 +109,7 @@ def as_labels(column: pd.Series) -> pd.Series:
     texts = pd.concat([pd.Series(values.astype("str")), pd.Series([""], dtype="str")])
     texts = texts.str.replace("[\x00-\x20\x7f-\xa0]+", " ", regex=True).str.strip()
     merged, labels = pd.factorize(texts.str.replace(FORMULA_GUARD, r"\1", regex=True).str.normalize("NFC"))
-    return pd.Series(pd.Categorical.from_codes(merged[codes], labels), column.index)
+    return pd.Series(pd.Categorical.from_codes(merged, labels)[codes], column.index, copy=False)
 
 
 @contextmanager
@@ -146,8 +146,8 @@ def _sheet_table(cells: list[list[str]], keys: Collection[str], name: str, sheet
 
 def _filled(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows less those that hold nothing, or nothing but a rule."""
-    empty = np.arange(len(rows))
+    empty = np.ones(len(rows), dtype=bool)
     for _, cells in rows.items():
-        left = cells.iloc[empty] if len(empty) < len(rows) else cells
-        empty = empty[left.str.fullmatch("[-=_:+ ]*")]
-    return rows.drop(rows.index[empty]) if len(empty) else rows
+        if empty.any():
+            empty[empty] = (cells if empty.all() else cells[empty]).str.fullmatch("[-=_:+ ]*")
+    return rows[~empty] if empty.any() else rows

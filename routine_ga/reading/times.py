@@ -95,7 +95,8 @@ def read_written(
     # A spreadsheet keeps a bare clock time on its day zero, and 24:00 on the next; that is the first of 1900.
     bare = (moments >= SPREADSHEET_ZERO) & (moments < SPREADSHEET_ZERO + 3 * DAY)
     dated = ~bare & (~np.isnat(stamps.whole) | (stamps.date.codes >= 0))
-    clock = np.where(dated, NO_SPAN, stamps.clock)
+    clock = stamps.clock
+    clock[dated] = NO_SPAN
     clock[bare] = (moments[bare] - SPREADSHEET_ZERO) % DAY
     moments[bare] = NO_MOMENT
     if beside is not None:
