@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,8 @@ MAX_COLUMNS = 2000
 MAX_ROW_BYTES = 1 << 20
 _HEAD = 500_000
 """Characters in which to look for the header."""
+_POOL = pa.system_memory_pool()
+"""Unlike Arrow's own, it hands the cells' memory on to NumPy."""
 
 _TABS = re.compile(r"\t[ \t]*")
 # In a table aligned with spaces, the widest cell may have only one beside it; a clock time shows where it ends.
@@ -122,9 +125,8 @@ def _parse(data: memoryview | bytes, dialect: Dialect, quoted: bool, name: str) 
             pa.csv.ConvertOptions(column_types=dict.fromkeys(dialect.headings, pa.large_string()), check_utf8=False),
         )
         # Block by block, so that the untrimmed cells are never all in memory.
-        trimmed = [
-            pa.record_batch(list(map(pc.ascii_trim_whitespace, each.columns)), dialect.headings) for each in blocks
-        ]
+        trim = partial(pc.ascii_trim_whitespace, memory_pool=_POOL)
+        trimmed = [pa.record_batch(list(map(trim, each.columns)), dialect.headings) for each in blocks]
     except pa.ArrowInvalid as error:
         raise UserError(f'{name} has a row of over a megabyte. Look for a quote (") that never closes.') from error
     return pa.Table.from_batches(trimmed, blocks.schema), uneven

@@ -25,9 +25,8 @@ def read_rows(table: Table, roles: Roles, settings: ReadSettings, account: Accou
         f"{role} is '{heading}'" for role, heading in roles.items() if heading.lower() != role and role != UTC_OFFSET
     ]:
         account.remarks.append(", ".join(renamed))
-    cells = account.without(
-        table.rows, table.rows.index.isin(table.too_long), "more values than the header has columns"
-    )
+    account.skip(table.too_long, "more values than the header has columns")
+    cells = table.rows.drop(list(table.too_long), errors="ignore") if table.too_long else table.rows
     if "marker" in roles:
         cells = account.leave_out(cells, as_labels(cells[roles["marker"]]) == "", "no begin or end marker")
     rows = _texts(cells, roles, others(table, roles))
