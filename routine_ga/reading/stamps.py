@@ -25,6 +25,8 @@ _EPOCH_SECONDS = (3.2e8, 4.2e9)
 _SPREADSHEET_DAYS = (20_000, 80_000)
 _UTC_NAMES = ("z", "utc", "gmt")
 
+_ISO_ZONE = r"Z|[+-]\d\d:\d\d"
+_ISO = re.compile(rf"\d{{4}}-[\d-]+[T ][\d:.]+({_ISO_ZONE})?")
 _STAMP = (
     r"^(?:(?P<date>.*?\d\.?)(?:,?\s+(?:at\s+|-\s+)?|[t_,]))??"
     r"(?P<hour>\d{1,2})(?:(?P<mark>[:.h])(?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:[.,]\d+)?))?)?"
@@ -79,12 +81,11 @@ def take_apart(column: pd.Series) -> Stamps:
             with suppress(pa.ArrowInvalid):
                 whole[block], offset[block], utc[block] = _from_iso(cells[block])
         if len(rest := np.flatnonzero(np.isnat(whole))):
-            texts = pc.utf8_lower(pc.utf8_trim_whitespace(cells.take(rest)))
-            whole[rest], clock[rest], utc[rest] = _from_numbers(as_numbers(texts))
-            unread = np.isnat(whole[rest]) & np.isnat(clock[rest])
-            rest = rest[unread]
-            written, clock[rest], offset[rest], utc[rest] = _from_text(texts.filter(unread))
-            codes[rest], dates = pd.factorize(written.where(written != ""))
+            # Each distinct text once: an end is often the next start, and bare dates and clock times recur.
+            encoded = cells.take(rest).combine_chunks().dictionary_encode()
+            own, places = _from_any_text(pa.chunked_array([encoded.dictionary])), encoded.indices.to_numpy()
+            whole[rest], clock[rest], offset[rest] = own.whole[places], own.clock[places], own.offset[places]
+            utc[rest], codes[rest], dates = own.utc[places], own.date.codes[places], own.date.categories
     if re.search(r"(?<![a-z])(utc|gmt)(?![a-z]|\s*[+-])", str(column.name).lower()):
         utc |= np.isnat(offset)
     offset[utc] = 0
@@ -101,15 +102,31 @@ def from_seconds(seconds: NDArray[np.float64]) -> Spans:
     return np.round(np.where(np.abs(seconds) < 1e11, seconds, np.nan) * 1e6).astype("timedelta64[us]")
 
 
-def _from_iso(cells: pa.ChunkedArray) -> tuple[Moments, np.timedelta64, bool]:
-    """The quick way, for cells that are all ISO with one offset or none."""
-    ending = re.search(r"(?<=:\d\d)(?:\.\d+)?(Z|[+-]\d\d:\d\d)$", cells[0].as_py())
-    zone = ending[1] if ending else ""
-    if zone and pc.all(pc.ends_with(cells, zone)).as_py():
-        cells = pc.utf8_slice_codeunits(cells, 0, -len(zone))
+def _from_iso(cells: pa.ChunkedArray) -> tuple[Moments, Spans | np.timedelta64, bool]:
+    """The quick way, for cells that are all ISO and all in UTC, all with an offset, or all with neither."""
+    first = _ISO.fullmatch(cells[0].as_py())
+    if first is None:
+        raise pa.ArrowInvalid("a cast that fails on every cell is slow")
+    zone = first[1] or ""
+    offset: Spans | np.timedelta64 = NO_SPAN
+    if zone:
+        codes, zones = pd.factorize(pc.utf8_slice_codeunits(cells, -len(zone)).to_pandas())
+        if not all(re.fullmatch(_ISO_ZONE, each) for each in zones):
+            raise pa.ArrowInvalid("the cells end in different ways")
+        cells, offset = pc.utf8_slice_codeunits(cells, 0, -len(zone)), _offsets(zones)[codes]
     if pc.min(pc.binary_length(cells)).as_py() < len("2025-01-06 08:00"):
         raise pa.ArrowInvalid("a date with no time would pass for midnight")
-    return cells.cast(pa.timestamp("us")).to_numpy(), _offset(zone), zone == "Z"
+    return cells.cast(pa.timestamp("us")).to_numpy(), offset, zone == "Z"
+
+
+def _from_any_text(cells: pa.ChunkedArray) -> Stamps:
+    texts = pc.utf8_lower(pc.utf8_trim_whitespace(cells))
+    whole, clock, utc = _from_numbers(as_numbers(texts))
+    offset: Spans = np.full(len(texts), NO_SPAN)
+    codes, unread = np.full(len(texts), -1), np.isnat(whole) & np.isnat(clock)
+    written, clock[unread], offset[unread], utc[unread] = _from_text(texts.filter(unread))
+    codes[unread], dates = pd.factorize(written.where(written != ""))
+    return Stamps(whole, pd.Categorical.from_codes(codes, dates), clock, offset, utc)
 
 
 def _from_numbers(numbers: NDArray[np.float64]) -> tuple[Moments, Spans, NDArray[np.bool_]]:
@@ -147,9 +164,12 @@ def _from_text(texts: pa.ChunkedArray) -> tuple[pd.Series, Spans, Spans, NDArray
     seconds = hour * 3600 + minute * 60 + second
     valid = timed & (minute < 60) & (second < 61) & (seconds <= 86_400)
     codes, zones = pd.factorize(part("zone").where(timed, ""))
-    offset = np.array([_offset(zone) for zone in zones], dtype=NO_SPAN.dtype)[codes]
     date = date.where(timed, texts.to_pandas())
-    return date, from_seconds(np.where(valid, seconds, np.nan)), offset, zones.isin(_UTC_NAMES)[codes]
+    return date, from_seconds(np.where(valid, seconds, np.nan)), _offsets(zones)[codes], zones.isin(_UTC_NAMES)[codes]
+
+
+def _offsets(zones: pd.Index) -> Spans:
+    return np.array(list(map(_offset, zones)), dtype=NO_SPAN.dtype)
 
 
 def _offset(zone: str) -> np.timedelta64:
