@@ -8,7 +8,7 @@ from experiments.cases import load_cases
 from experiments.contenders import make_contenders
 from experiments.program import launch
 from experiments.schema import SearchConfig
-from experiments.study import carry_out
+from experiments.study import carry_out, check_folder
 from experiments.summary import say_frame
 from operators.errors import require
 from routine_ga.bench.markup import latex, markdown
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from routine_ga.bench.comparison import Comparison
 
 LEVEL = 0.05
+TABLES = ("runs", "summary", "ert", "curves", "friedman", "pairs")
 
 
 @dataclass
@@ -48,13 +49,14 @@ class CompareConfig(SearchConfig):
 
 def compare(config: CompareConfig, folder: Path) -> None:
     contenders = make_contenders(config.search_settings(), config.algorithms, config.selectors, config.variants)
+    check_folder(config, folder, TABLES)
     cases, diaries = load_cases(config)
     finished = carry_out(config, contenders, cases, diaries, folder)
 
     from routine_ga.bench.comparison import compare_runs
 
     comparison = compare_runs(finished, config.targets, by_person=config.blocks == "people")
-    for name in ("runs", "summary", "ert", "curves", "friedman", "pairs"):
+    for name in TABLES:
         write_csv(getattr(comparison, name), folder / f"{name}.csv")
     for name in ("summary", "pairs"):
         write_text(markdown(getattr(comparison, name)), folder / f"{name}.md")

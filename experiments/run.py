@@ -6,12 +6,14 @@ from pathlib import Path
 from experiments.cases import load_cases
 from experiments.program import launch
 from experiments.schema import SearchConfig
-from experiments.study import carry_out
+from experiments.study import carry_out, check_folder
 from experiments.summary import print_summary
 from routine_ga.bench import tables
 from routine_ga.output.files import write_csv
 from routine_ga.output.terminal import say
 from routine_ga.routines.durations import DurationSettings
+
+TABLES = ("runs", "routines", "steps", "durations", "history")
 
 
 @dataclass
@@ -21,16 +23,15 @@ class RunConfig(SearchConfig):
 
 def run(config: RunConfig, folder: Path) -> None:
     settings = config.search_settings()
+    check_folder(config, folder, TABLES)
     cases, diaries = load_cases(config)
     finished = carry_out(config, {"run": settings}, cases, diaries, folder, detailed=True)["run"]
 
     runs, history = tables.runs_table(finished), tables.history_table(finished)
     steps, durations = tables.duration_tables(finished, diaries, config.durations)
-    write_csv(runs, folder / "runs.csv")
-    write_csv(tables.routines_table(finished, diaries), folder / "routines.csv")
-    write_csv(steps, folder / "steps.csv")
-    write_csv(durations, folder / "durations.csv")
-    write_csv(history, folder / "history.csv")
+    routines = tables.routines_table(finished, diaries)
+    for name, table in zip(TABLES, (runs, routines, steps, durations, history), strict=True):
+        write_csv(table, folder / f"{name}.csv")
     if config.picture:
         from routine_ga.bench.convergence import convergence_figure
         from routine_ga.output.figures import write_figure

@@ -9,7 +9,7 @@ import pandas as pd
 from experiments.cases import load_cases
 from experiments.program import launch
 from experiments.schema import SearchConfig
-from experiments.study import FREE, carry_out
+from experiments.study import FREE, carry_out, check_folder
 from experiments.summary import say_frame
 from operators.errors import require
 from routine_ga.bench import sweeps
@@ -22,6 +22,12 @@ from routine_ga.output.files import write_csv, write_text
 from routine_ga.output.terminal import note, say
 
 DIGITS = 6
+TITLES = {
+    "best": "The best generations for each population (Table 4)",
+    "fit": "Regression of mean fitness",
+    "anova": "Analysis of variance (Table 5)",
+    "regression": "Coefficients (Table 6)",
+}
 
 
 @dataclass
@@ -48,6 +54,7 @@ class SensitivityConfig(SearchConfig):
 
 
 def study(config: SensitivityConfig, folder: Path) -> None:
+    check_folder(config, folder, ("runs", "grid", *TITLES))
     runs = _sweep_runs(config, Path(config.sweep), folder) if config.sweep else _new_runs(config, folder)
     write_csv(runs, folder / "runs.csv")
     result = sensitivity(runs)
@@ -73,12 +80,8 @@ def study(config: SensitivityConfig, folder: Path) -> None:
 
 
 def _tables(result: Sensitivity) -> dict[str, tuple[str, pd.DataFrame]]:
-    return {
-        "best": ("The best generations for each population (Table 4)", result.best),
-        "fit": ("Regression of mean fitness", result.regression.fit),
-        "anova": ("Analysis of variance (Table 5)", result.regression.anova),
-        "regression": ("Coefficients (Table 6)", result.regression.coefficients),
-    }
+    tables = (result.best, result.regression.fit, result.regression.anova, result.regression.coefficients)
+    return {name: (title, table) for (name, title), table in zip(TITLES.items(), tables, strict=True)}
 
 
 def _new_runs(config: SensitivityConfig, folder: Path) -> pd.DataFrame:

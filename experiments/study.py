@@ -1,6 +1,6 @@
 """Carry out a program's runs: on any workers, saved as they come, and never twice."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,10 +8,11 @@ from experiments.schema import MAX_RUNS, SearchConfig
 from operators import registry
 from operators.errors import require
 from routine_ga.bench.journal import Journal, key_of
-from routine_ga.bench.record import Record
+from routine_ga.bench.record import RECORD, Record
 from routine_ga.bench.tables import Finished
 from routine_ga.bench.trials import Case, Trial, run_trial
 from routine_ga.days.day import Diary
+from routine_ga.output.files import check_outputs
 from routine_ga.output.terminal import note, with_progress
 from routine_ga.parallel import as_finished
 from routine_ga.search.settings import SearchSettings
@@ -45,6 +46,12 @@ def carry_out(
     saved = journal.save_each((keys[index], outcome) for index, outcome in outcomes)
     list(with_progress(saved, len(keys), "Runs"))
     return {label: [(trial, journal.outcomes[key_of(label, trial)]) for trial in own] for label, own in plan.items()}
+
+
+def check_folder(config: SearchConfig, folder: Path, tables: Iterable[str]) -> None:
+    """Refuse a folder in which these tables would replace the log, or other files of the user's."""
+    log = getattr(config.data, "path", None)
+    check_outputs(folder, [RECORD, *(f"{name}.csv" for name in tables)], [Path(log)] if log else [])
 
 
 def _trials(settings: SearchSettings, cases: Sequence[Case], seeds: range, detailed: bool) -> list[Trial]:

@@ -10,13 +10,14 @@ from routine_ga.analysis.results import Analysis
 from routine_ga.days.day import Diary
 from routine_ga.export.document import result_document
 from routine_ga.export.tables import TABLES
-from routine_ga.output.files import write_csv, write_text
+from routine_ga.output.files import RESULT_FILES, check_outputs, write_csv, write_text
 from routine_ga.report.charts import day_chart
 from routine_ga.report.page import render_report
 from routine_ga.report.palette import make_palette
 
 
 def save_analysis(analysis: Analysis, folder: Path) -> None:
+    check_outputs(folder, RESULT_FILES)
     write_text(json.dumps(result_document(analysis), ensure_ascii=False, indent=1) + "\n", folder / "result.json")
     for name, table in TABLES.items():
         write_csv(table(analysis), folder / f"{name}.csv")

@@ -1,7 +1,7 @@
 """Files that appear whole or not at all, and tables that are safe to open in a spreadsheet."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
@@ -11,18 +11,18 @@ import pandas as pd
 from operators.errors import UserError, require
 
 RESULT_FILES = (
-    "report.html",
     "result.json",
+    "report.html",
     *(f"{name}.csv" for name in ("routines", "steps", "days", "changes", "scores", "weekdays", "regularity")),
 )
 """What an analysis writes."""
 LOCATED_FILES = tuple(
     f"{name}.csv"
     for name in (
+        "radio_map_check",
         "rooms",
         "activities",
         "dead_beacons",
-        "radio_map_check",
         "feature_vectors",
         "weekday_matrix",
         "weekday_sentences",
@@ -47,8 +47,11 @@ def whole_file(path: Path) -> Iterator[Path]:
             scratch.unlink()
 
 
-def check_outputs(folder: Path, names: Collection[str], inputs: Iterable[Path]) -> None:
-    """Refuse, before any work is done, a folder that cannot be written or whose results would replace an input."""
+def check_outputs(folder: Path, names: Sequence[str], inputs: Iterable[Path] = ()) -> None:
+    """Refuse, before any work is done, a folder that cannot be written or in which the user would lose a file.
+
+    The first of `names` is written first, and marks the others as an earlier run's. Without it they are the user's.
+    """
     nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
     require(
         nearest.is_dir() and os.access(nearest, os.W_OK), f"Cannot write in {nearest}. Choose another output folder."
@@ -56,6 +59,12 @@ def check_outputs(folder: Path, names: Collection[str], inputs: Iterable[Path]) 
     taken = {path.resolve() for path in (folder, *(folder / name for name in names))}
     for source in inputs:
         require(source.resolve() not in taken, f"The results would write over {source}. Choose another output folder.")
+    if not (folder / names[0]).exists():
+        for path in (folder / name for name in names if name.endswith((".csv", ".yaml"))):
+            require(
+                not path.exists(),
+                f"The results would write over {path}, which no earlier run left there. Choose another output folder.",
+            )
 
 
 def remove_files(paths: Iterable[Path]) -> None:

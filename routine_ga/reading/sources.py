@@ -17,7 +17,7 @@ from routine_ga.reading.xes import is_xml, read_xes
 
 Source = str | os.PathLike[str] | pd.DataFrame
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".xes", ".parquet")
-_WRITTEN_BESIDE = {"result.json": RESULT_FILES, "radio_map_check.csv": LOCATED_FILES}
+_WRITTEN_BESIDE = {names[0]: names for names in (RESULT_FILES, LOCATED_FILES)}
 
 
 @dataclass(frozen=True)

@@ -5,22 +5,24 @@ from pathlib import Path
 import pandas as pd
 
 from routine_ga.days.settings import format_clock
-from routine_ga.output.files import write_csv, write_text
+from routine_ga.output.files import check_outputs, write_csv, write_text
 from routine_ga.simulation.care_home.home import simulate_care_home
 from routine_ga.simulation.care_home.settings import CareHomeSettings
 from routine_ga.simulation.log import Simulation, simulate
 from routine_ga.simulation.settings import SimulationSettings
 
+TABLES = ("truth_routines.csv", "truth_days.csv", "truth_stays.csv", "log.csv", "readings.csv", "radio_map.csv")
+SITE = "site.yaml"
+
 
 def write_demo(log_settings: SimulationSettings, home_settings: CareHomeSettings, folder: Path) -> None:
+    check_outputs(folder, (*TABLES, SITE))
     log, home = simulate(log_settings), simulate_care_home(home_settings)
-    write_csv(log.episodes[["person", "start", "end", "activity"]], folder / "log.csv")
-    write_csv(log.days, folder / "truth_days.csv")
-    write_csv(_planted_routines(log), folder / "truth_routines.csv")
-    write_csv(home.readings, folder / "readings.csv")
-    write_csv(home.radio_map, folder / "radio_map.csv")
-    write_text(home.site_text, folder / "site.yaml")
-    write_csv(home.truth, folder / "truth_stays.csv")
+    episodes = log.episodes[["person", "start", "end", "activity"]]
+    tables = (_planted_routines(log), log.days, home.truth, episodes, home.readings, home.radio_map)
+    for name, table in zip(TABLES, tables, strict=True):
+        write_csv(table, folder / name)
+    write_text(home.site_text, folder / SITE)
 
 
 def _planted_routines(log: Simulation) -> pd.DataFrame:
