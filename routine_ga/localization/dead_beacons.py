@@ -13,15 +13,14 @@ from numpy.typing import NDArray
 
 from routine_ga.localization.batches import Batch
 from routine_ga.localization.fingerprints import Fingerprints, Mask, Matrix
+from routine_ga.localization.places import chance_of_loss, spread_over_rooms, squared_distances
 from routine_ga.localization.radio_map import RadioMap
 from routine_ga.localization.settings import WINDOWS_A_MINUTE
 
 SILENCE_MINUTES = 30
 """A beacon that somebody hears again sooner than this was not dead."""
-PLACE_SECONDS, MOST_PLACES = 15, 400
+PLACE_SECONDS = 15
 """A place is the mean of this long a stretch of the radio map."""
-FADING_LEVEL, FADING_WIDTH = 10, 3
-"""A beacon this many dB above the floor is lost by half of all watches; the odds fall by e for each width above."""
 LEAST_CHANCE = 0.01
 FULL_SCANS = 5
 """A minute with fewer scans than this counts for less: single packets get lost."""
@@ -33,6 +32,8 @@ FATAL_SURPRISE = 4.0
 """More than any one minute can give. A long silence needs more still, since it has more chances of a fluke."""
 MOST_AT_ONCE = 2
 """If more beacons are missed together than this and than are heard, the person has left the mapped rooms."""
+PASSING = 0.25
+"""A device that no room heard in this share of its places, and nobody has heard since, only passed by the survey."""
 _NEVER = 2**40
 
 
@@ -41,6 +42,7 @@ class DeadBeacons:
         self._beacons, self._floor = radio_map.beacons, radio_map.floor
         self._places, self._chances = _places(radio_map)
         self._heard = _minutes_heard(batches)
+        self._installed = _steady(radio_map) | [len(minutes) > 2 for minutes in self._heard]
         self._missed: Counter[tuple[int, int]] = Counter()
         """For a beacon and a silence of it, the minutes in which it should have been heard."""
         self._dead: dict[tuple[int, int], int] = {}
@@ -50,7 +52,7 @@ class DeadBeacons:
 
     def working(self, minutes: NDArray[np.int64]) -> Mask:
         """A row a minute and a column a beacon."""
-        working = np.ones((len(minutes), len(self._beacons)), dtype=bool)
+        working = np.tile(self._installed, (len(minutes), 1))
         for beacon, silence in self._dead:
             before, after = self._heard[beacon][silence - 1 : silence + 1]
             working[(minutes > before) & (minutes < after), beacon] = False
@@ -86,30 +88,32 @@ class DeadBeacons:
 
     def _surprise(self, minutes: Fingerprints, silent: Mask) -> Matrix:
         """Of each silent beacon in each minute, over the places where the other beacons sound as they do then."""
-        levels, live = (minutes.means(self._floor) - self._floor) * ~silent, (~silent).astype(float)
-        # Squared distances over the live beacons, less a term that all places share, as one product.
-        distances = np.hstack([levels, live], dtype=np.float32) @ np.hstack([-2 * self._places, self._places**2]).T
-        least = distances.min(axis=1, keepdims=True)
-        nearest = least + (levels**2).sum(axis=1, keepdims=True)
-        weights = np.exp(np.maximum((least - distances) / (2 * SPREAD**2), -50))
+        levels = (minutes.means(self._floor) - self._floor) * ~silent
+        distances = squared_distances(levels, (~silent).astype(float), self._places)
+        nearest = distances.min(axis=1, keepdims=True)
+        distances -= nearest  # in place, since this is the largest array of a run
+        distances /= -2 * SPREAD**2
+        weights = np.exp(np.maximum(distances, -50, out=distances), out=distances)
         chances = weights @ self._chances / weights.sum(axis=1, keepdims=True)
         surprise = -np.log(chances) * silent
         heard, missed = (each.sum(axis=1, keepdims=True) for each in (levels > 0, surprise > ORDINARY_SURPRISE))
         return np.asarray(surprise * (nearest <= FAMILIAR**2 * heard) * (missed <= np.maximum(heard, MOST_AT_ONCE)))
 
 
-def _places(radio_map: RadioMap) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+def _places(radio_map: RadioMap) -> tuple[Matrix, NDArray[np.float32]]:
     """For as many places in each room: each beacon's dB above the floor, and its chance of a silent minute."""
     known, rooms = radio_map.fingerprints(PLACE_SECONDS, radio_map.all_beacons)
     levels = known.means(radio_map.floor) - radio_map.floor
     at_best = np.array([np.quantile(counts[counts > 0], 0.9) for counts in known.counts.T])
-    too_faint = 1 / (1 + np.exp((levels - FADING_LEVEL) / FADING_WIDTH))
     too_rare = np.exp(-8 * known.counts / at_best)
-    chances = np.maximum(np.maximum(too_faint, too_rare), LEAST_CHANCE)
-    each = max(MOST_PLACES // len(radio_map.rooms), 1)
-    members = [np.flatnonzero(rooms == room) for room in np.unique(rooms)]
-    chosen = np.concatenate([own[np.linspace(0, len(own) - 1, each).round().astype(int)] for own in members])
-    return levels[chosen].astype(np.float32), chances[chosen].astype(np.float32)
+    chances = np.maximum(np.maximum(chance_of_loss(levels), too_rare), LEAST_CHANCE)
+    chosen = spread_over_rooms(rooms)
+    return levels[chosen], chances[chosen].astype(np.float32)
+
+
+def _steady(radio_map: RadioMap) -> Mask:
+    known, rooms = radio_map.fingerprints(PLACE_SECONDS, radio_map.all_beacons)
+    return (pd.DataFrame(known.counts > 0).groupby(rooms).mean() >= PASSING).any().to_numpy()
 
 
 def _minutes_heard(batches: list[Batch]) -> list[NDArray[Any]]:

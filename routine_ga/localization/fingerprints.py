@@ -29,7 +29,7 @@ class Fingerprints:
     def __len__(self) -> int:
         return len(self.windows)
 
-    def rows(self, chosen: Mask) -> "Fingerprints":
+    def rows(self, chosen: Mask | NDArray[np.intp]) -> "Fingerprints":
         return Fingerprints(self.windows[chosen], self.sums[chosen], self.counts[chosen])
 
     def only(self, beacons: Mask) -> "Fingerprints":
@@ -51,14 +51,17 @@ class Fingerprints:
             total[:-1] += own[1:] * touching
         return Fingerprints(self.windows, sums, counts)
 
-    def means(self, floor: float, gain: float | Matrix = 0) -> Matrix:
-        """Mean RSSI, and `floor` for a beacon that was not heard."""
-        return np.where(self.counts > 0, self.sums / np.maximum(self.counts, 1) + gain, floor)
+    def louder(self, gain: float | Matrix) -> "Fingerprints":
+        return Fingerprints(self.windows, self.sums + gain * self.counts, self.counts)
 
-    def features(self, floor: float, gain: float | Matrix = 0) -> NDArray[np.float32]:
-        """Mean RSSI, the same over three windows, its distance from the strongest beacon, and the share of packets."""
-        wider = self.with_neighbours()
-        steady = wider.means(floor, gain)
-        shares = wider.counts / wider.counts.sum(axis=1, keepdims=True)
-        parts = [self.means(floor, gain), steady, steady - steady.max(axis=1, keepdims=True), shares]
-        return np.concatenate(parts, axis=1, dtype=np.float32)
+    def means(self, floor: float) -> Matrix:
+        """Mean RSSI, and `floor` for a beacon that was not heard."""
+        return np.where(self.counts > 0, self.sums / np.where(self.counts > 0, self.counts, 1), floor)
+
+
+def features(own: Fingerprints, wider: Fingerprints, floor: float) -> NDArray[np.float32]:
+    """Each beacon's mean RSSI and share of the packets in both windows, and its distance from the strongest."""
+    steady = wider.means(floor)
+    shares = [each.counts / each.counts.sum(axis=1, keepdims=True) for each in (own, wider)]
+    parts = [own.means(floor), steady, steady - steady.max(axis=1, keepdims=True), *shares]
+    return np.concatenate(parts, axis=1, dtype=np.float32)

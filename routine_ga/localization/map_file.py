@@ -35,15 +35,21 @@ def read_radio_map(source: Source, settings: ReadSettings | None = None) -> Radi
         commonest = {key(spelling): spelling for spelling in spellings}
         require(len(commonest) <= limit, f"{name} has over {limit:,} {column}s. Check its {column} column.")
         table[column] = table[column].map({spelling: commonest[key(spelling)] for spelling in spellings})
-    if table.groupby("room")["seconds"].nunique().max() == 1:
-        table["seconds"] = _pace(table)
+    if _lacks_seconds(table):
+        table["seconds"] = _pace(table.sort_values("seconds", kind="stable"))
     return RadioMap.from_table(table, tuple(skipped.notes()))
+
+
+def _lacks_seconds(table: pd.DataFrame) -> bool:
+    """Whether there are no times, or a spreadsheet has cut them to the minute."""
+    cut = (table["seconds"] % 60 == 0).all() and table.duplicated(["room", "seconds", "beacon"]).any()
+    return bool(cut or table.groupby("room")["seconds"].nunique().max() == 1)
 
 
 def _pace(table: pd.DataFrame) -> "pd.Series[float]":
     """Times for a map that has none: a scan a second, in the order of the file."""
     if table["line"].duplicated().any():  # a wide table, whose rows are scans
-        return table.groupby("room")["line"].rank(method="dense") - 1
+        return (~table["line"].duplicated()).groupby(table["room"]).cumsum() - 1.0
     own = table.groupby(["room", "beacon"])["rssi"]
     counts = own.transform("size")
     return (own.cumcount() + 0.5) / counts * counts.groupby(table["room"]).transform("max")

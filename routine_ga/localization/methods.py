@@ -9,20 +9,16 @@ from sklearn.dummy import DummyClassifier
 from sklearn.neighbors import KNeighborsClassifier
 
 from operators.errors import blame
-from routine_ga.localization.fingerprints import Fingerprints, Mask, Matrix
+from routine_ga.localization.examples import make_examples
+from routine_ga.localization.fingerprints import Fingerprints, Mask, Matrix, features
 from routine_ga.localization.forest import Forest
 from routine_ga.localization.radio_map import RadioMap
 from routine_ga.localization.settings import WINDOW_SECONDS, WINDOWS_A_MINUTE, LocateSettings
+from routine_ga.localization.silence import silent_rooms, silent_windows
 from routine_ga.localization.smoothing import smooth
 
-SHIFTS = 5
-"""The map is cut into windows at this many offsets."""
-SCAN_SECONDS = 1
-"""Slices of the map this short stand for the single scans of a watch that saves its battery."""
-WATCH_GAIN, BEACON_GAIN = 5.0, 2.0
-"""Standard deviations, in dB, of what is added to a training fingerprint and to each beacon in it: no other watch,
-wrist or day will hear quite what the survey heard."""
-MOST_EXAMPLES = 24_000
+FEWEST_EXAMPLES, MOST_EXAMPLES, MOST_CELLS = 6_000, 24_000, 2_400_000
+"""Another classifier gets the fewest, since its work may grow with their square. An example has a cell a beacon."""
 
 
 class _Method:
@@ -56,23 +52,32 @@ class PaperMethod(_Method):
         return self._classify(fingerprints.means(self._floor))
 
     def by_minute(self, windows: Fingerprints) -> Matrix:
-        return self._classify(_minute_means(windows, windows.means(self._floor)))
+        return self._classify(_minute_means(windows.windows, windows.means(self._floor)))
 
 
 class SmoothedMethod(_Method):
     """Short windows are classified and smoothed, and a minute goes to the room that holds most of it."""
 
     def __init__(self, radio_map: RadioMap, beacons: Mask, classifier: Any = None) -> None:
-        classifier = Forest() if classifier is None else classifier
-        super().__init__(radio_map, beacons, classifier, *_examples(radio_map, beacons))
+        count = FEWEST_EXAMPLES
+        if classifier is None:
+            classifier, count = Forest(), int(np.clip(MOST_CELLS // beacons.sum(), FEWEST_EXAMPLES, MOST_EXAMPLES))
+        super().__init__(radio_map, beacons, classifier, *make_examples(radio_map, beacons, count))
+        self._in_silence = None if beacons.all() else silent_rooms(radio_map, beacons)
 
     def each(self, fingerprints: Fingerprints) -> Matrix:
         """The probability of each room, for each fingerprint."""
-        return self._classify(fingerprints.features(self._floor))
+        return self._classify(features(fingerprints, fingerprints.with_neighbours(), self._floor))
 
     def by_minute(self, windows: Fingerprints) -> Matrix:
-        smoothed = smooth(self.each(windows), windows.windows * WINDOW_SECONDS)
-        return _minute_means(windows, smoothed)
+        times, probabilities = windows.windows, self.each(windows)
+        if self._in_silence is not None:
+            silent = silent_windows(windows, self._floor)
+            places = times.searchsorted(silent)
+            times = np.insert(times, places, silent)
+            probabilities = np.insert(probabilities, places, self._in_silence, axis=0)
+        means = _minute_means(times, smooth(probabilities, times * WINDOW_SECONDS))
+        return means[np.isin(np.unique(times // WINDOWS_A_MINUTE), windows.windows // WINDOWS_A_MINUTE)]
 
 
 def fit_method(radio_map: RadioMap, beacons: Mask, settings: LocateSettings) -> PaperMethod | SmoothedMethod:
@@ -80,24 +85,6 @@ def fit_method(radio_map: RadioMap, beacons: Mask, settings: LocateSettings) -> 
     return method(radio_map, beacons, settings.classifier)
 
 
-def _minute_means(windows: Fingerprints, values: Matrix) -> Matrix:
-    _, firsts, sizes = np.unique(windows.windows // WINDOWS_A_MINUTE, return_index=True, return_counts=True)
+def _minute_means(windows: NDArray[np.int64], values: Matrix) -> Matrix:
+    _, firsts, sizes = np.unique(windows // WINDOWS_A_MINUTE, return_index=True, return_counts=True)
     return np.asarray(np.add.reduceat(values, firsts) / sizes[:, None])
-
-
-def _examples(radio_map: RadioMap, beacons: Mask) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-    """Features and rooms to learn from: the map as dense and as sparse scans would have seen it."""
-    random = np.random.default_rng(0)
-    cuts = [(WINDOW_SECONDS, WINDOW_SECONDS * place / SHIFTS) for place in range(SHIFTS)]
-    cuts.append((SCAN_SECONDS, 0))
-    features, labels = [], []
-    for seconds, shift in cuts:
-        known, rooms = radio_map.fingerprints(seconds, beacons, shift)
-        if seconds < WINDOW_SECONDS:  # a lone scan has no neighbours
-            known = Fingerprints(known.windows * 2, known.sums, known.counts)
-        quota = MOST_EXAMPLES / len(cuts) / len(radio_map.rooms)
-        gain = random.normal(0, WATCH_GAIN, (len(known), 1)) + random.normal(0, BEACON_GAIN, known.sums.shape)
-        kept = random.random(len(known)) * np.bincount(rooms)[rooms] < quota
-        features.append(known.features(radio_map.floor, gain)[kept])
-        labels.append(rooms[kept])
-    return np.concatenate(features), np.concatenate(labels)

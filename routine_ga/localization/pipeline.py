@@ -14,6 +14,7 @@ from routine_ga.localization.rooms import Progress, find_rooms
 from routine_ga.localization.settings import LocateSettings
 from routine_ga.localization.site import Site
 from routine_ga.localization.site_file import read_site
+from routine_ga.reading.account import counted
 from routine_ga.reading.settings import ReadSettings
 from routine_ga.reading.sources import Source, find_inputs
 
@@ -61,7 +62,7 @@ def _deaths(dead: pd.DataFrame, settings: LocateSettings) -> Iterator[str]:
         _, last_heard, heard_again, _ = silences.iloc[0]
         since = "from the start" if pd.isna(last_heard) else f"from {last_heard:%Y-%m-%d %H:%M}"
         until = "to the end" if pd.isna(heard_again) else f"to {heard_again:%Y-%m-%d %H:%M}"
-        again = f" and {len(silences) - 1} more times" if len(silences) > 1 else ""
+        again = f" and {counted(len(silences) - 1, 'more time')}" if len(silences) > 1 else ""
         yield (
             f"Beacon {beacon} seems dead {since} {until}{again}: it was silent in "
             f"{silences['minutes_missed'].sum():,} minutes in which it should have been heard. {remedy}."

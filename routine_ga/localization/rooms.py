@@ -13,7 +13,7 @@ from routine_ga.localization.batches import Batch
 from routine_ga.localization.dead_beacons import DeadBeacons
 from routine_ga.localization.fingerprints import Fingerprints
 from routine_ga.localization.methods import PaperMethod, SmoothedMethod, fit_method
-from routine_ga.localization.novelty import RoomBounds
+from routine_ga.localization.novelty import RoomBounds, RoomReach
 from routine_ga.localization.radio_map import RadioMap
 from routine_ga.localization.settings import WINDOWS_A_MINUTE, LocateSettings
 
@@ -56,9 +56,10 @@ class _Locator:
         self._radio_map, self._settings, self._dead = radio_map, settings, dead
         self._fitted = lru_cache(maxsize=8)(self._fit)
 
-    def _fit(self, working: tuple[bool, ...]) -> tuple[PaperMethod | SmoothedMethod, RoomBounds]:
+    def _fit(self, working: tuple[bool, ...]) -> tuple[PaperMethod | SmoothedMethod, RoomBounds, RoomReach]:
         beacons = np.array(working)
-        return fit_method(self._radio_map, beacons, self._settings), RoomBounds(self._radio_map, beacons)
+        method = fit_method(self._radio_map, beacons, self._settings)
+        return method, RoomBounds(self._radio_map, beacons), RoomReach(self._radio_map, beacons)
 
     def minutes(self, windows: Fingerprints) -> pd.DataFrame:
         """room and confidence, by each minute that has a reading."""
@@ -67,10 +68,10 @@ class _Locator:
         stretches = np.append(0, (working[1:] != working[:-1]).any(axis=1).cumsum())
         parts = []
         for stretch, first in zip(*np.unique(stretches, return_index=True), strict=True):
-            method, bounds = self._fitted(tuple(working[first]))
+            method, bounds, reach = self._fitted(tuple(working[first]))
             own = windows.rows(stretches == stretch).only(method.beacons)
             minutes, probabilities = own.coarser(WINDOWS_A_MINUTE), method.by_minute(own)
-            known = bounds.fit(minutes) | as_printed
+            known = as_printed or bounds.hold(minutes) & reach.hold(minutes)
             room, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
             columns = {"room": np.where(known, room, _UNKNOWN), "confidence": np.where(known, confidence, 0)}
             parts.append(pd.DataFrame(columns, minutes.windows))

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from operators.errors import UserError, require
+from routine_ga.localization.rssi_values import as_numbers, is_dbm, was_heard, without_filler
 from routine_ga.localization.skipped import Skipped
 from routine_ga.reading.headers import heading_key
 from routine_ga.reading.settings import ReadSettings
@@ -36,9 +37,6 @@ HEADINGS = {
     "rssi": ("rssi", "rss", "signal", "signal strength", "dbm"),
 }
 _COORDINATES = {"x", "y", "z", "lat", "lon", "latitude", "longitude", "txpower"}
-_BLANKS = ("", "na", "n/a", "nan", "null", "none", "-")
-WEAKEST = -126
-"""dBm. Loggers write 0, 100, 127, -127 or -200 for a beacon that they did not hear."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +64,8 @@ def read_rssi(
         if table.rows.empty:
             continue
         found = {role: table.find(settings.columns.get(role, role), *_spellings(role)) for role in HEADINGS}
+        if "beacon" not in settings.columns:
+            found["beacon"] = _beacon_heading(table, known)
         time, date = found["time"], table.find("date") if table.find("date") != found["time"] else None
         if first and label == "person" and not found["person"]:
             _check_one_person(table, found, source, settings, skipped)
@@ -101,6 +101,18 @@ def _spellings(role: str) -> list[str]:
     return [f"{name}{ending}" for name in HEADINGS[role] for ending in ("", " id", " name")]
 
 
+def _beacon_heading(table: Table, known: Collection[str]) -> str | None:
+    """Where the receivers stand still, `beacon` is the worn tag and `gateway` is what tells the rooms apart."""
+    headings = [*dict.fromkeys(filter(None, map(table.find, _spellings("beacon"))))]
+    keys = set(map(beacon_key, known))
+
+    def telling(heading: str) -> bool:
+        names = set(map(beacon_key, as_labels(table.rows[heading]).unique())) - {""}
+        return bool(names & keys) if keys else len(names) > 1
+
+    return max(headings, key=telling) if len(headings) > 1 else next(iter(headings), None)
+
+
 def _check_one_person(
     table: Table, found: dict[str, str | None], source: Input, settings: ReadSettings, skipped: Skipped
 ) -> None:
@@ -134,8 +146,8 @@ def _readings(
     if found["beacon"] and found["rssi"]:
         beacons = as_labels(table.rows[found["beacon"]])
         usable = _keep(usable, (beacons != "").to_numpy(), "no beacon", table, skipped)
-        rssi = _numbers(table.rows[found["rssi"]])
-        (rows,) = np.nonzero(_heard(rssi[:, None], usable, table, skipped)[:, 0])
+        rssi = as_numbers(table.rows[found["rssi"]])
+        (rows,) = np.nonzero(was_heard(rssi[:, None], usable, table, skipped)[:, 0])
         return rows, pd.Categorical(beacons)[rows], rssi[rows]
     others = [heading for heading in table.rows if heading not in found.values()]
     columns = _beacon_columns(table, others, known) if not (found["beacon"] or found["rssi"]) else {}
@@ -144,8 +156,8 @@ def _readings(
             f"{table.name} needs the columns beacon and rssi, or a column of dBm for each beacon. {_has(table)} "
             "Name others with --columns beacon=HEADING,rssi=HEADING."
         )
-    rssi = np.column_stack(list(columns.values()))
-    rows, places = np.nonzero(_heard(rssi, usable, table, skipped))
+    rssi = without_filler(np.column_stack(list(columns.values())))
+    rows, places = np.nonzero(was_heard(rssi, usable, table, skipped))
     return rows, pd.Categorical.from_codes(places, pd.Index(list(columns))), rssi[rows, places]
 
 
@@ -153,10 +165,8 @@ def _beacon_columns(table: Table, headings: Sequence[Any], known: Collection[str
     """The columns of a wide table that hold RSSI, and not a position, a counter or an acceleration."""
     columns, keys = {}, set(map(beacon_key, known))
     for heading in headings:
-        numbers = _numbers(table.rows[heading])
-        values = numbers[~np.isnan(numbers) & ~np.isin(numbers, (0, 100, 127))]
-        in_dbm = len(values) and np.mean(values <= -10) > 0.9 and heading_key(heading) not in _COORDINATES
-        if in_dbm or beacon_key(heading) in keys:
+        numbers = as_numbers(table.rows[heading])
+        if beacon_key(heading) in keys or (is_dbm(numbers) and heading_key(heading) not in _COORDINATES):
             columns[heading] = numbers
     return columns
 
@@ -164,22 +174,3 @@ def _beacon_columns(table: Table, headings: Sequence[Any], known: Collection[str
 def beacon_key(name: str) -> str:
     """One beacon may be written AA:BB:01 in one file and aa-bb-01 in another."""
     return " ".join(name.casefold().replace(":", " ").replace("-", " ").replace("_", " ").split())
-
-
-def _heard(rssi: NDArray[np.float64], usable: NDArray[np.bool_], table: Table, skipped: Skipped) -> NDArray[np.bool_]:
-    unreadable = np.isposinf(rssi) & usable[:, None]
-    skipped.add(table.rows.index[np.flatnonzero(unreadable.any(axis=1))], "an RSSI that is not a number")
-    heard = (rssi >= WEAKEST) & (rssi < 0) & usable[:, None]
-    skipped.not_heard += int(usable.sum() * rssi.shape[1] - heard.sum() - unreadable.sum())
-    return np.asarray(heard)
-
-
-def _numbers(column: pd.Series) -> NDArray[np.float64]:
-    """NaN for an empty cell, and infinity for one that holds no number."""
-    if pd.api.types.is_numeric_dtype(column):
-        return column.to_numpy(dtype=float, na_value=np.nan)
-    cells = as_labels(column).cat
-    texts = cells.categories.str.lower().str.removesuffix("dbm").str.strip()
-    texts = texts.str.replace("\u2212", "-").str.replace(",", ".")
-    numbers = pd.to_numeric(texts.to_series(), errors="coerce").to_numpy(dtype=float, na_value=np.nan)
-    return np.asarray(np.where(np.isnan(numbers) & ~texts.isin(_BLANKS), np.inf, numbers)[cells.codes])

@@ -13,6 +13,8 @@ MAX_BEACONS = MAX_ROOMS = MAX_PEOPLE = 1000
 WINDOW_SECONDS = 5
 """Readings are kept to this resolution. A minute holds a whole number of windows."""
 WINDOWS_A_MINUTE = 60 // WINDOW_SECONDS
+SCAN_SECONDS = 1
+"""Slices of the map this short stand for the single scans of a watch that saves its battery."""
 
 
 @dataclass(frozen=True)

@@ -60,11 +60,10 @@ def _site(root: Node, rooms: Sequence[str]) -> Site:
         residents={_text(key): room(value) for key, value in _pairs(sections.get("residents"))},
         timezone=_parsed(sections["timezone"], _timezone) if "timezone" in sections else None,
     )
-    activities = [*(use.name for uses in site.rooms.values() for use in uses), *rooms, OWN_ROOM, VISITING]
     weekdays = replace(
         _window(sections.get("window")),
         periods=tuple(_period(key, value) for key, value in _pairs(sections.get("periods"))) or WeekdaySettings.periods,
-        groups={_text(key): _group(value, activities) for key, value in _pairs(sections.get("groups"))},
+        groups={_text(key): _group(value, site, rooms) for key, value in _pairs(sections.get("groups"))},
     )
     return replace(site, weekdays=weekdays)
 
@@ -104,8 +103,14 @@ def _timezone(name: str) -> str:
         raise UserError(f"'{name}' is not a time zone. Write a name such as Europe/Madrid.") from error
 
 
-def _group(node: Node, activities: Sequence[str]) -> tuple[str, ...]:
+def _group(node: Node, site: Site, rooms: Sequence[str]) -> tuple[str, ...]:
+    uses = {room: dict.fromkeys(site.timetable("", room)) for room in rooms}
+    activities = [*(activity for own in uses.values() for activity in own), OWN_ROOM, VISITING]
     members = node.value if isinstance(node, SequenceNode) else [node]
+    for member in members:
+        room = _choice(member, [*rooms, *activities], "an activity of this site")
+        if room not in activities:
+            raise _MistakeError(member, f"'{room}' is a room. Name what is done there: {', '.join(uses[room])}.")
     return tuple(_choice(member, activities, "an activity of this site") for member in members)
 
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from routine_ga.localization.fingerprints import Matrix
 
-STAY_SECONDS = 300
+STAY_SECONDS = 120
 """The mean time between two moves that the chain expects."""
 DOUBT = 0.02
 """Added to every probability, so that one window cannot rule a room out."""

@@ -37,6 +37,37 @@ def test_a_map_may_lack_times(survey, shape):
     assert rooms_of(locate(walk(TOUR), table.drop(columns="time"))) == TRUTH
 
 
+@pytest.mark.parametrize("filler", [-100, -110, -1, 255])
+def test_the_filler_of_a_wide_table_means_not_heard(survey, filler):
+    tables = wide(walk([*TOUR, ("Shed", 1)]), "person"), wide(survey, "room")
+    expected, found = (locate(*(table.fillna(gap) for table in tables), settings=QUICK) for gap in (-200, filler))
+    pd.testing.assert_frame_equal(found.rooms, expected.rooms)
+    assert ["not heard" in note for note in found.notes] == [True, True]
+
+
+def test_a_faint_reading_is_no_filler():
+    full = wide(walk([({"b1": -60, "b2": -99}, 2)], person=None).assign(room="Bed"), "room")
+    assert len(read_radio_map(full).readings) == 2 * len(full)
+
+
+def test_a_map_whose_times_were_cut_to_the_minute_keeps_its_scans(survey):
+    cut, timeless = survey.assign(time=survey["time"].dt.floor("min")), survey.drop(columns="time")
+    pd.testing.assert_frame_equal(read_radio_map(cut).readings, read_radio_map(timeless).readings)
+
+
+def test_fixed_gateways_may_hear_a_worn_beacon(survey):
+    tables = (table.rename(columns={"beacon": "gateway"}).assign(beacon="Tag 7") for table in (walk(TOUR), survey))
+    assert rooms_of(locate(*tables, settings=QUICK)) == TRUTH
+
+
+def test_devices_that_passed_by_the_survey_change_nothing(survey):
+    passing = survey.query("room == 'Bed'")[::40].assign(beacon=lambda table: "phone " + table.index.astype(str))
+    expected, found = (locate(walk(TOUR), radio_map) for radio_map in (survey, pd.concat([survey, passing])))
+    assert found.notes == ()
+    assert rooms_of(found) == TRUTH
+    assert found.rooms["confidence"].tolist() == pytest.approx(expected.rooms["confidence"].tolist(), abs=0.01)
+
+
 def test_what_is_not_a_reading_is_counted(survey, tmp_path):
     path = tmp_path / "watch.csv"
     rows = [f"2025-01-06 10:00:00,b3,{value}" for value in ("0", "100", "127", "-200", "")]

@@ -4,10 +4,12 @@ import pytest
 from sklearn.svm import SVC
 
 from operators.errors import UserError
+from routine_ga.localization.fingerprints import Fingerprints
 from routine_ga.localization.map_check import check_radio_map
 from routine_ga.localization.map_file import read_radio_map
 from routine_ga.localization.pipeline import locate
 from routine_ga.localization.settings import LocateSettings
+from routine_ga.localization.silence import silent_windows
 from routine_ga.localization.smoothing import DOUBT, STAY_SECONDS, smooth
 from tests.routine_ga.localization.conftest import LEVELS, rooms_of, walk
 
@@ -45,6 +47,42 @@ def test_minutes_unlike_every_room_are_unknown(survey, levels):
     assert rooms_of(located) == ["Bed"] * 2 + [""] * 5 + ["Bed"] * 2
     assert located.rooms["confidence"].tolist()[2:7] == [0] * 5
     assert len(located.activities) == 2
+
+
+@pytest.mark.parametrize("every", [1, 30])
+def test_a_stay_in_an_unmapped_room_is_unknown_and_a_walk_through_it_is_not(survey, every):
+    without_hall = survey[survey["room"] != "Hall"]
+    hall = {"b1": -72, "b2": -45, "b3": -72}
+    located = locate(walk([("Bed", 4), (hall, 10), ("Kitchen", 4), (hall, 1), ("Bed", 4)], every=every), without_hall)
+    found = rooms_of(located)
+    assert found[:4] + found[5:13] + found[14:18] == ["Bed"] * 4 + [""] * 8 + ["Kitchen"] * 4
+    assert "" not in found[18:]
+
+
+@pytest.mark.parametrize("gain", [-8, 8])
+def test_a_louder_or_fainter_watch_is_still_in_the_mapped_rooms(survey, gain):
+    readings = walk(TOUR)
+    assert rooms_of(locate(readings.assign(rssi=readings["rssi"] + gain), survey)) == TRUTH
+
+
+def test_scans_that_hear_nothing_point_to_the_room_of_a_dead_beacon(survey):
+    readings = walk([("Hall", 5), ("Kitchen", 1), ("Shed", 1), ("Kitchen", 2)], "2025-01-06 10:00:15")
+    # The shed's only beacon is gone, so all that is heard from 10:06 to 10:07 is the last 15 s in the kitchen.
+    beside_shed = pd.concat([survey, survey.query("room == 'Hall' and beacon == 'b2'").assign(beacon="b4")])
+    with_shed_door = pd.concat([beside_shed, walk([({"b3": -90}, 1)], every=30, person=None).assign(room="Shed")])
+    located = locate(readings.query("beacon != 'b4'"), with_shed_door)
+    assert located.dead_beacons["beacon"].tolist() == ["b4"]
+    assert rooms_of(located)[5:9] == ["Kitchen", "Shed", "Kitchen", "Kitchen"]
+
+
+@pytest.mark.parametrize(
+    ("scans", "silent"),
+    [([0, 6, 12, 30, 36], [18, 24]), ([0, 1, 2, 12, 13, 14, 24, 25, 26], []), ([0, 1, 2, 3, 4, 7, 500], [5, 6])],
+    ids=["sparse", "bursts", "switched off"],
+)
+def test_only_scans_that_were_due_count_as_silent(scans, silent):
+    heard = Fingerprints.gather(np.array(scans), np.zeros(len(scans), int), np.full(len(scans), -60), 1)
+    assert silent_windows(heard, -100).tolist() == silent
 
 
 def test_a_beacon_that_dies_is_reported_and_left_out(survey):

@@ -61,6 +61,7 @@ def test_the_site_is_read_as_typed(site_file):
         ("periods:\n  Day: 08:00-25:00", "line 2: '25:00' is not a time"),
         ("residents:\n  Ann: Attic", "Choose from: Bed, Hall"),
         ("groups:\n  Active: [Gym]", "'Gym' is not an activity"),
+        ("rooms:\n  Shed: Crafts\ngroups:\n  Active: [shed]", "line 4: 'Shed' is a room.*: Crafts"),
         ("window:\n  minutes: 90", "between 1 and the window"),
         ("timezone: Madrid", "not a time zone"),
         ("format: 2", "reads format 1"),
