@@ -36,13 +36,15 @@ class Grouping:
         ]
         return [self._routine(days, period, weekdays) for days in sorted(groups, key=len, reverse=True)]
 
-    def expected(self, routines: Sequence[Routine], date: datetime.date) -> Routine:
-        """The routine to expect on a date without having seen the day: that of most days like it."""
+    def expected(self, routines: Sequence[Routine], days: Sequence[Day]) -> list[Routine]:
+        """The routine to expect on each day without having seen it: that of most days like it."""
 
         def kind(each: datetime.date) -> object:
             return each.weekday() if self.contexts is None else self.contexts[each]
 
-        return max(routines, key=lambda routine: sum(kind(each) == kind(date) for each in routine.days))
+        counts = Counter((number, kind(date)) for number, routine in enumerate(routines) for date in routine.days)
+        kinds = [kind(day.date) for day in days]
+        return [routines[max(range(len(routines)), key=lambda number: counts[number, each])] for each in kinds]
 
     def _routine(self, days: list[Day], period: Period, weekdays: Counter[int]) -> Routine:
         own = Counter(day.date.weekday() for day in days)

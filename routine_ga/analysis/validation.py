@@ -22,7 +22,7 @@ def validate(grouping: Grouping, period: Period) -> Trust | None:
         return None
     training, held_out = two_thirds(period.days)
     routines = grouping.routines(replace(period, days=training))
-    expected = [grouping.expected(routines, day.date) for day in held_out]
+    expected = grouping.expected(routines, held_out)
     order = timing = 0.0
     covered: list[bool] = []
     for routine in routines:
