@@ -8,13 +8,11 @@ import numpy as np
 from routine_ga.days.day import Diary
 from routine_ga.monitoring.differences import describe_differences
 from routine_ga.monitoring.settings import MonitoringSettings
-from routine_ga.monitoring.splits import SHORTEST_PERIOD, Ranks, date_split, find_split, rank_traits
+from routine_ga.monitoring.splits import SHORTEST_PERIOD, date_split, find_split
 from routine_ga.monitoring.timetable import Timetable, make_timetable
 from routine_ga.monitoring.traits import measure_traits
 
 FEWEST_DAYS = 3 * SHORTEST_PERIOD
-_LEAD = 1.18
-"""The weight of a leading trait."""
 _UNLIKE = 0.6
 """A day is unlike the rest if it has under this share of what the median day has in common with the mean day."""
 _MOST_INTERLUDES = 3
@@ -35,27 +33,25 @@ def find_changes(diary: Diary, settings: MonitoringSettings | None = None, seed:
     table = _without_interludes(make_timetable(diary))
     if len(table.dates) < FEWEST_DAYS or not rate:
         return ()
-    traits, values = measure_traits(table)
-    weights = np.array([_LEAD if trait.leading else 1 for trait in traits], dtype=np.float32)
+    traits, values, weights = measure_traits(table)
     random = np.random.default_rng(seed)
 
-    def rank(days: slice) -> Ranks:
-        return rank_traits(values[days], table.weekdays[days]) * weights
-
     def divide(first: int, last: int) -> list[int]:
-        days = slice(first, last)
-        split = find_split(rank(days), table.weekdays[days], rate, random) if last - first >= FEWEST_DAYS else None
+        if last - first < FEWEST_DAYS:
+            return []
+        own_rate = rate if last - first == len(values) else rate / 2  # the two sides of a change share it
+        split = find_split(values[first:last], table.weekdays[first:last], weights, own_rate, random)
         return [] if split is None else [*divide(first, first + split), first + split, *divide(first + split, last)]
 
     changes, first = [], 0
     # Only now are the neighbours of each change known, so that it can be dated and described without them.
     for last in [*divide(0, len(values)), len(values)][1:]:
-        split = date_split(rank(slice(first, last)))
+        split = date_split(values[first:last], table.weekdays[first:last], weights)
         if split is None:
             continue
         reasons = describe_differences(table.take(np.arange(first, last)), traits, values[first:last], split)
+        first += split
         if reasons:
-            first += split
             changes.append(Change(table.dates[first], reasons))
     return tuple(changes)
 

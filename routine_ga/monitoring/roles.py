@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from routine_ga.monitoring.timetable import SLOTS, SMALL_HOURS, Floats, Timetable
+from routine_ga.monitoring.timetable import SLOTS, SMALL_HOURS, Floats, Timetable, total_nearby
 
 
 def resting_activity(table: Timetable) -> int:
@@ -24,3 +24,12 @@ def meal_likeness(table: Timetable) -> Floats:
     by_day = np.maximum(1 / (1 + (hours @ table.slots(SMALL_HOURS) / 0.06) ** 2), 0.1)
     punctual = np.abs(hours @ np.exp(2j * np.pi * np.arange(SLOTS) / SLOTS)) ** 2
     return np.asarray(brief * by_day * (1 + punctual))
+
+
+def companionship(table: Timetable) -> Floats:
+    """By pair of activities: how far beyond chance they start close together, as cooking and eating do."""
+    starts = table.starts.clip(0, 1)
+    near = total_nearby(starts, 1).clip(0, 1)
+    expected = starts.sum(axis=0) @ near.mean(axis=0).T
+    excess = (np.tensordot(starts, near, axes=((0, 2), (0, 2))) - expected) / np.sqrt(expected + 1)
+    return np.asarray((excess + excess.T).clip(0) * (1 - np.eye(len(excess))))

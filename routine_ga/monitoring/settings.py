@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 from operators.errors import require
 
+DATING_ERROR = 3
+"""Days this near a change may belong to either side of it."""
+
 
 @dataclass(frozen=True)
 class MonitoringSettings:
     alert_rate: float = 0.02
     """The highest acceptable share of ordinary days that get an alert. At 0 no day gets one."""
-    false_change_rate: float = 0.01
+    false_change_rate: float = 0.02
     """The highest acceptable chance that a steady routine is said to have changed. At 0 none is."""
 
     def __post_init__(self) -> None:

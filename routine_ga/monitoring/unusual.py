@@ -13,7 +13,7 @@ from routine_ga.monitoring.absences import missing_habits
 from routine_ga.monitoring.changes import Change
 from routine_ga.monitoring.excesses import long_stays, odd_hours, repeats, rest_by_day
 from routine_ga.monitoring.reference import Findings, Reference
-from routine_ga.monitoring.settings import MonitoringSettings
+from routine_ga.monitoring.settings import DATING_ERROR, MonitoringSettings
 from routine_ga.monitoring.timetable import Flags, Floats, Places, Timetable, make_timetable
 
 FEWEST_DAYS = 12
@@ -24,8 +24,6 @@ _LOOKS = {missing_habits: 1.7, repeats: 1.2, rest_by_day: 1.2, odd_hours: 0.9, l
 _MOST_SET_ASIDE = 0.1
 _SHORTEST_REFERENCE = 60
 """Days. A shorter period borrows days from its neighbours."""
-_DATING_ERROR = 3
-"""Days this near a change may belong to either side of it."""
 _SMALLEST_TYPE, _FEWEST_OF_A_TYPE = 0.11, 5
 """A smaller share or number of days may be no way of life but the unusual days themselves."""
 _FEWEST_PEERS = 3
@@ -58,11 +56,11 @@ def find_unusual_days(
     scores = np.full(count, np.inf)
     verdicts: dict[int, tuple[list[Findings], int]] = {}
     for first, last in pairwise(edges):
-        margin = max(_DATING_ERROR, _SHORTEST_REFERENCE - (last - first))
+        margin = max(DATING_ERROR, _SHORTEST_REFERENCE - (last - first))
         days = np.arange(max(first - margin, 0), min(last + margin, count))
         periods = np.searchsorted(edges, days, side="right")
         own = (days >= first) & (days < last)
-        near = (days >= first - _DATING_ERROR) & (days < last + _DATING_ERROR)
+        near = (days >= first - DATING_ERROR) & (days < last + DATING_ERROR)
         part = table.take(days)
         peers = [group for group in (near, *_groups(part, periods, types[days])) if group.sum() >= _FEWEST_PEERS]
         findings = _examine(Reference(part, own | (own.sum() < _SHORTEST_REFERENCE), tuple(peers)))
