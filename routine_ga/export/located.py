@@ -36,11 +36,11 @@ def weekday_tables(diaries: Sequence[Diary], settings: WeekdaySettings) -> dict[
 
 
 def write_located(located: Located, check: MapCheck, folder: Path) -> None:
+    # This one comes first, since it marks the others as ours to replace.
+    write_csv(check.confusion.reset_index(allow_duplicates=True), folder / "radio_map_check.csv")
     _write_rooms(located.rooms, folder / "rooms.csv")
     write_csv(located.activities, folder / "activities.csv")
     write_csv(located.dead_beacons, folder / "dead_beacons.csv")
-    confusion = check.confusion.reset_index(allow_duplicates=True)
-    write_csv(confusion, folder / "radio_map_check.csv")
 
 
 def _write_rooms(rooms: pd.DataFrame, path: Path) -> None:

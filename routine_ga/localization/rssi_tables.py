@@ -1,5 +1,6 @@
 """Files of RSSI, long (a row a reading) or wide (a column a beacon), as chunks of readings that were heard."""
 
+import shlex
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -36,6 +37,7 @@ HEADINGS = {
     "beacon": ("beacon", "gateway", "receiver", "anchor", "ap", "access point", "mac", "mac address", "bssid"),
     "rssi": ("rssi", "rss", "signal", "signal strength", "dbm"),
 }
+_IDENTIFIERS = ("id", "name", "device", "mac", "address", "beacon", "code", "who")
 _COORDINATES = {"x", "y", "z", "lat", "lon", "latitude", "longitude", "txpower"}
 
 
@@ -123,12 +125,30 @@ def _check_one_person(
         not (source.in_folder and found["room"]),
         f"{table.name} looks like a radio map. Keep it out of the folder of readings.",
     )
-    others = [str(heading) for heading in table.rows if heading not in found.values() and heading != table.find("date")]
-    if found["beacon"] and others and settings.person is None:
+    if settings.person is not None:
+        return
+    others = [heading for heading in table.rows if heading not in found.values() and heading != table.find("date")]
+    for heading in others:
+        require(
+            not _names_wearers(table, heading, found["beacon"]),
+            f"{table.name} has no person column, but '{heading}' may tell people apart. If so, add "
+            f"--columns person={shlex.quote(heading)}; if it is all one person's, add --person NAME.",
+        )
+    if found["beacon"] and others:
         skipped.remarks.append(
             f"{table.name} is read as one person's. If one of its columns ({', '.join(others[:8])}) tells people "
             "apart, add --columns person=HEADING."
         )
+
+
+def _names_wearers(table: Table, heading: str, beacon: str | None) -> bool:
+    """Whether a column is headed like an identifier, repeats a few names, and is not just the beacons' other name."""
+    if not heading_key(heading).endswith(_IDENTIFIERS):
+        return False
+    names = as_labels(table.rows[heading])
+    if beacon and names.groupby(table.rows[beacon]).nunique().max() == 1:
+        return False
+    return 1 < names[names != ""].nunique() <= len(names) / 10 and not is_dbm(as_numbers(names))
 
 
 def _has(table: Table) -> str:

@@ -1,6 +1,7 @@
 """Read a site file. It is read as YAML nodes, so that 04:00, 012 and `no` stay text and a mistake has a line."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
@@ -108,8 +109,9 @@ def _group(node: Node, site: Site, rooms: Sequence[str]) -> tuple[str, ...]:
     activities = [*(activity for own in uses.values() for activity in own), OWN_ROOM, VISITING]
     members = node.value if isinstance(node, SequenceNode) else [node]
     for member in members:
-        room = _choice(member, [*rooms, *activities], "an activity of this site")
-        if room not in activities:
+        named = _text(member).casefold()
+        if named not in map(str.casefold, activities) and named in map(str.casefold, rooms):
+            room = _choice(member, rooms, "a room")
             raise _MistakeError(member, f"'{room}' is a room. Name what is done there: {', '.join(uses[room])}.")
     return tuple(_choice(member, activities, "an activity of this site") for member in members)
 
@@ -144,7 +146,7 @@ def _pairs(node: Node | None) -> list[tuple[Node, Node]]:
 def _text(node: Node) -> str:
     if not isinstance(node, ScalarNode) or not node.value.strip():
         raise _MistakeError(node, "expected one name or value here.")
-    return str(node.value).strip()
+    return unicodedata.normalize("NFC", " ".join(node.value.split()))  # as the names in a table are
 
 
 def _parsed(node: Node, parse: Callable[[str], Value]) -> Value:

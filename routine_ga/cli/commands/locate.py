@@ -65,7 +65,7 @@ def locate(
         note(line)
     check = check_radio_map(survey, settings)
     # An earlier run may have been about other people, and this one may write fewer files.
-    remove_files([*room_charts_in(out), *(out / name for name in LOCATED_FILES)])
+    remove_files([*room_charts_in(out), *(out / name for name in reversed(LOCATED_FILES))])
     results.write_located(located, check, out)
     _say_check(check, len(survey.beacons))
     _say_people(located.rooms)
@@ -89,7 +89,9 @@ def locate(
 
 
 def _say_check(check: "MapCheck", beacons: int) -> None:
-    size = f"Radio map: {len(check.confusion)} rooms, {beacons} beacons"
+    from routine_ga.reading.account import counted
+
+    size = f"Radio map: {counted(len(check.confusion), 'room')}, {counted(beacons, 'beacon')}"
     if not check.confusion.any(axis=None):
         say(f"{size}; too few readings to check it.")
         return

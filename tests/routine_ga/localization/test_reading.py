@@ -91,6 +91,19 @@ def test_a_map_needs_no_settled_dates_and_readings_may_have_other_headings(surve
     assert (rooms_of(located), set(located.rooms["person"]), located.notes) == (TRUTH, {"Ann"}, ())
 
 
+@pytest.mark.parametrize("shape", ["long", "wide"])
+def test_people_under_an_unknown_heading_are_not_merged(survey, shape):
+    readings = pd.concat([walk(TOUR), walk(TOUR[::-1], person="Ben")])
+    readings = (readings if shape == "long" else wide(readings, "person")).rename(columns={"person": "Device ID"})
+    with pytest.raises(UserError, match="--columns person='Device ID'"):
+        locate(readings, survey, settings=QUICK)
+
+
+def test_a_second_name_for_each_beacon_is_no_person(survey):
+    readings = walk(TOUR).drop(columns="person").assign(name=lambda table: "Tag " + table["beacon"])
+    assert rooms_of(locate(readings, survey, settings=QUICK)) == TRUTH
+
+
 def test_readings_from_a_clock_that_was_not_set_are_left_out(survey):
     located = locate([walk(TOUR), walk([("Hall", 1)], "1970-01-01", every=60)], survey, settings=QUICK)
     assert rooms_of(located) == TRUTH

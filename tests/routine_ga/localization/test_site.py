@@ -27,7 +27,7 @@ timezone: Europe/Madrid
 @pytest.fixture
 def site_file(tmp_path):
     def write(text):
-        (tmp_path / "site.yaml").write_text(text)
+        (tmp_path / "site.yaml").write_text(text, encoding="utf-8")
         return tmp_path / "site.yaml"
 
     return write
@@ -46,6 +46,11 @@ def test_the_site_is_read_as_typed(site_file):
     assert site.timezone == "Europe/Madrid"
     assert site.timetable("Ann", "Kitchen")[30] == "Night snack"
     assert site.weekdays == WeekdaySettings(30, 5, 15, (Period("Day", 480, 0),), {"Eating": ("Lunch", "Night snack")})
+
+
+def test_accents_and_spaces_match_however_they_were_typed(site_file):
+    site = read_site(site_file("residents:\n  Jose\u0301: Habitacio\u0301n\xa0 1"), ["Habitación 1"])
+    assert site.residents == {"José": "Habitación 1"}
 
 
 @pytest.mark.parametrize(
