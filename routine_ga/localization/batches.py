@@ -38,11 +38,12 @@ class Batch:
     parts: list[tuple[int, NDArray[Any]]]
     """A day, and packed readings of it."""
 
-    def windows(self) -> Fingerprints:
+    def windows(self, joined: int = 1) -> Fingerprints:
+        """The readings by window, or by this many windows together."""
         days, parts = zip(*self.parts, strict=True)
         packed = np.concatenate(parts)
         windows = np.repeat(days, list(map(len, parts))) * WINDOWS_A_DAY + packed["window"]
-        found = Fingerprints.gather(windows, packed["beacon"], packed["hundredths"], self.beacon_count)
+        found = Fingerprints.gather(windows // joined, packed["beacon"], packed["hundredths"], self.beacon_count)
         return Fingerprints(found.windows, found.sums / 100, found.counts)
 
 

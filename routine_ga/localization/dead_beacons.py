@@ -40,7 +40,7 @@ _NEVER = 2**40
 class DeadBeacons:
     def __init__(self, batches: list[Batch], radio_map: RadioMap) -> None:
         self._beacons, self._floor = radio_map.beacons, radio_map.floor
-        self._places, self._chances = _places(radio_map)
+        self._places, self._weights, self._chances = _places(radio_map)
         self._heard = _minutes_heard(batches)
         self._installed = _steady(radio_map) | [len(minutes) > 2 for minutes in self._heard]
         self._missed: Counter[tuple[int, int]] = Counter()
@@ -48,7 +48,7 @@ class DeadBeacons:
         self._dead: dict[tuple[int, int], int] = {}
         """The same keys for the silences that were deaths, with the offset of the wall clock."""
         for batch in batches:
-            self._weigh(batch.windows().coarser(WINDOWS_A_MINUTE), batch)
+            self._weigh(batch.windows(WINDOWS_A_MINUTE), batch)
 
     def working(self, minutes: NDArray[np.int64]) -> Mask:
         """A row a minute and a column a beacon."""
@@ -93,22 +93,22 @@ class DeadBeacons:
         nearest = distances.min(axis=1, keepdims=True)
         distances -= nearest  # in place, since this is the largest array of a run
         distances /= -2 * SPREAD**2
-        weights = np.exp(np.maximum(distances, -50, out=distances), out=distances)
-        chances = weights @ self._chances / weights.sum(axis=1, keepdims=True)
+        nearness = np.exp(np.maximum(distances, -50, out=distances), out=distances)
+        chances = nearness @ (self._weights * self._chances) / (nearness @ self._weights)
         surprise = -np.log(chances) * silent
         heard, missed = (each.sum(axis=1, keepdims=True) for each in (levels > 0, surprise > ORDINARY_SURPRISE))
         return np.asarray(surprise * (nearest <= FAMILIAR**2 * heard) * (missed <= np.maximum(heard, MOST_AT_ONCE)))
 
 
-def _places(radio_map: RadioMap) -> tuple[Matrix, NDArray[np.float32]]:
-    """For as many places in each room: each beacon's dB above the floor, and its chance of a silent minute."""
+def _places(radio_map: RadioMap) -> tuple[Matrix, NDArray[np.float32], NDArray[np.float32]]:
+    """A row a place: each beacon's dB above the floor, a weight, and each beacon's chance of a silent minute."""
     known, rooms = radio_map.fingerprints(PLACE_SECONDS, radio_map.all_beacons)
     levels = known.means(radio_map.floor) - radio_map.floor
     at_best = np.array([np.quantile(counts[counts > 0], 0.9) for counts in known.counts.T])
     too_rare = np.exp(-8 * known.counts / at_best)
     chances = np.maximum(np.maximum(chance_of_loss(levels), too_rare), LEAST_CHANCE)
-    chosen = spread_over_rooms(rooms)
-    return levels[chosen], chances[chosen].astype(np.float32)
+    chosen, weights = spread_over_rooms(rooms)
+    return levels[chosen], weights[:, None].astype(np.float32), chances[chosen].astype(np.float32)
 
 
 def _steady(radio_map: RadioMap) -> Mask:
@@ -120,7 +120,7 @@ def _minutes_heard(batches: list[Batch]) -> list[NDArray[Any]]:
     """For each beacon, the minutes in which anybody heard it, between two that stand for never."""
     found: list[list[NDArray[Any]]] = [[np.array([-_NEVER, _NEVER])] for _ in range(batches[0].beacon_count)]
     for batch in batches:
-        minutes = batch.windows().coarser(WINDOWS_A_MINUTE)
+        minutes = batch.windows(WINDOWS_A_MINUTE)
         for own, counts in zip(found, minutes.counts.T, strict=True):
             own.append(minutes.windows[counts > 0].astype(np.int32))
     return [np.sort(pd.unique(np.concatenate(own))) for own in found]

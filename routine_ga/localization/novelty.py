@@ -53,7 +53,7 @@ class RoomReach:
 
     def __init__(self, radio_map: RadioMap, beacons: Mask) -> None:
         known, rooms = radio_map.fingerprints(WINDOW_SECONDS, beacons)
-        chosen = np.unique(spread_over_rooms(rooms))
+        chosen, _ = spread_over_rooms(rooms)
         self._floor, rooms = radio_map.floor + FAINT, rooms[chosen]
         self._places = self._levels(known.with_neighbours().rows(chosen))
         apart = squared_distances(self._places, np.ones_like(self._places), self._places)

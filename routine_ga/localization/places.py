@@ -15,11 +15,12 @@ def chance_of_loss(levels: Matrix) -> Matrix:
     return np.asarray(1 / (1 + np.exp((levels - FADING_LEVEL) / FADING_WIDTH)))
 
 
-def spread_over_rooms(rooms: NDArray[np.int64]) -> NDArray[np.intp]:
-    """As many rows of each room, evenly spread over its survey."""
+def spread_over_rooms(rooms: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Rows that are evenly spread over each room's survey, and weights that make all rooms count the same."""
     members = [np.flatnonzero(rooms == room) for room in np.unique(rooms)]
     each = max(MOST_PLACES // len(members), 1)
-    return np.concatenate([own[np.linspace(0, len(own) - 1, each).round().astype(int)] for own in members])
+    chosen = [own[np.linspace(0, len(own) - 1, each).round().astype(int)] for own in members]
+    return np.unique(np.concatenate(chosen), return_counts=True)
 
 
 def squared_distances(levels: Matrix, weights: Matrix, places: Matrix) -> NDArray[np.float32]:

@@ -127,7 +127,7 @@ def _check_one_person(
     )
     if settings.person is not None:
         return
-    others = [heading for heading in table.rows if heading not in found.values() and heading != table.find("date")]
+    others = [heading for heading in table.rows.columns if heading not in (*found.values(), table.find("date"))]
     for heading in others:
         require(
             not _names_wearers(table, heading, found["beacon"]),
