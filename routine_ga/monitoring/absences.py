@@ -16,7 +16,9 @@ _HABITUAL = 0.3
 _LEAST_SEEN = 0.4
 """The share of an activity's usual hours that must have been observed for it to be called absent."""
 _MOST_EVIDENCE = 5
-"""What a once-a-day habit can add, so that it takes several to stand out."""
+"""What a once-a-day habit counts for when choosing which to name, so that one does not silence the rest."""
+_SUREST_MEAL = 0.95
+"""The chance that the activity which behaves most like a meal is one."""
 _MOST_NAMES = 5
 
 
@@ -26,8 +28,8 @@ class _Habits:
 
     window: Window
     present: Flags
-    chance: Floats
-    """That the activity happens on such a day, going by the other days; 0 unless it is a habit."""
+    absent: Floats
+    """For a habit that was due and did not happen, the share of its usual hours that were observed. Otherwise 0."""
     surprise: Floats
     """At its absence: minus the log of the chance of that, less the part of its usual hours that gaps hide."""
     repeats: Floats
@@ -40,9 +42,9 @@ def missing_habits(reference: Reference) -> Findings:
     windows = [_find_habits(reference, window) for window in _UNITS]
     evidence, scores = [], []
     for habits in windows:
-        alone = (habits.surprise + habits.repeats * likeness) / 5
+        alone = (habits.surprise + habits.repeats * likeness) / 5.5
         amounts = (habits.surprise * likeness - 0.5).clip(0, _MOST_EVIDENCE) + habits.repeats * likeness
-        scores.append(np.column_stack([alone, _together(habits, amounts, likeness)]) / _UNITS[habits.window])
+        scores.append(np.column_stack([alone, _together(reference, habits, likeness)]) / _UNITS[habits.window])
         evidence.append(amounts)
 
     def describe(day: int, measure: int) -> Reason:
@@ -56,13 +58,21 @@ def missing_habits(reference: Reference) -> Findings:
     return Findings(np.hstack(scores), describe)
 
 
-def _together(habits: _Habits, evidence: Floats, likeness: Floats) -> Floats:
-    # Labels of one role stand in for each other, so those that did happen speak against the rest.
-    due = habits.chance * likeness**3
-    missed = (due * (habits.surprise > 0)).sum(axis=1) / np.maximum(due.sum(axis=1), 1e-9)
-    total = evidence.sum(axis=1) * np.sqrt(missed)
-    usual = np.median(total)  # with many labels, some are missing every day
-    return np.asarray((total - usual) / (3.6 + 1.8 * usual))
+def _together(reference: Reference, habits: _Habits, likeness: Floats) -> Floats:
+    """The log likelihood ratio that every meal was missed, where any activity may be one, in its usual spreads."""
+    meal = _SUREST_MEAL * (likeness / likeness.max()) ** 2
+    # Those that are absent on the same days anyway, as cooking and eating are, tell the same thing twice.
+    share = habits.present[reference.ordinary].mean(axis=0)
+    swings = habits.present[reference.ordinary] - share
+    swings /= np.maximum(np.linalg.norm(swings, axis=0), 1e-9)
+    alike = np.maximum(habits.absent @ (swings.T @ swings).clip(0) ** 2, 1)
+    surprise = (habits.surprise + habits.repeats) / np.sqrt(alike)
+    missed = np.log1p(meal * np.expm1(surprise)).sum(axis=1)
+    # A habit that was kept would have to be no meal. One that is hidden, or not due, is taken to be as on other days.
+    kept = np.where(habits.present, 1, share * (1 - habits.absent)) * (share > _HABITUAL)
+    total = missed + kept @ np.log1p(-meal)
+    middle, high = np.quantile(total, (0.5, 0.85))
+    return np.asarray(np.minimum((total - 0.6 * middle) / (0.48 * (high - middle + 6)), missed / 2))
 
 
 def _find_habits(reference: Reference, window: Window) -> _Habits:
@@ -74,9 +84,9 @@ def _find_habits(reference: Reference, window: Window) -> _Habits:
     occasions = reference.mean_of_others(due * np.maximum(seen, present)) + half_day
     chance = reference.mean_of_others((present & due).astype(float)) / occasions
     chance *= due & (chance > _HABITUAL)
-    absent = seen * (~present & (seen > _LEAST_SEEN))
+    absent = seen * (~present & (seen > _LEAST_SEEN) & (chance > 0))
     repeats = 2 * np.log(np.maximum((table.starts @ table.slots(window)).mean(axis=0), 1)) * chance**4
-    return _Habits(window, present, chance, -np.log1p(-chance) * absent, repeats * absent)
+    return _Habits(window, present, absent, -np.log1p(-chance) * absent, repeats * absent)
 
 
 def _describe(reference: Reference, habits: _Habits, day: int, codes: list[int]) -> Reason:

@@ -8,8 +8,8 @@ import numpy as np
 from routine_ga.days.settings import format_clock
 from routine_ga.monitoring.nights import rising_times
 from routine_ga.monitoring.reference import Findings, Reason, Reference
-from routine_ga.monitoring.roles import brevity, resting_activity
-from routine_ga.monitoring.timetable import ALL_DAY, SLOT, SMALL_HOURS, Floats, Window, total_nearby
+from routine_ga.monitoring.roles import brevity, episode_length, resting_activity
+from routine_ga.monitoring.timetable import ALL_DAY, SLOT, SLOTS, SMALL_HOURS, Floats, Window, total_nearby
 from routine_ga.monitoring.wording import (
     days_of,
     duration,
@@ -21,6 +21,7 @@ from routine_ga.monitoring.wording import (
 )
 
 _NIGHT = (Window(23, 7), Window(23, 4), Window(0, 6))
+_BEDTIME = Window(20, 4)
 _DAYTIME = (Window(4, 18), Window(8, 14), Window(10, 16), Window(12, 20))
 _LONG, _LONG_REST, _OFTEN = 120, 240, 4
 """The minutes of a stay, those of rest by day, and the episodes from which an excess counts in full."""
@@ -89,9 +90,10 @@ def repeats(reference: Reference) -> Findings:
     table, windows = reference.table, (*_NIGHT, ALL_DAY)
     values = np.hstack([table.starts @ table.slots(window) for window in windows])
     units = np.repeat([0.33] * len(_NIGHT) + [1.2], len(table.labels))
-    weights = _familiarity(reference, table.longest)
-    rest = resting_activity(table)
-    weights[:, rest] *= 0.7  # what breaks the rest says more than that it resumes
+    # Brief visits break a night. What is longer and done again and again is more likely an evening that ran late.
+    breaking, rest = np.interp(episode_length(table), (10, 22), (1.1, 0.5)), resting_activity(table)
+    breaking[rest] = 0.7  # what breaks the rest says more than that it resumes
+    weights = _familiarity(reference, table.longest) * breaking
     excess = reference.excess(values, slack=6) * np.minimum(values / _OFTEN, 1)
     scores = excess * np.tile(weights, len(windows)) / units
 
@@ -117,8 +119,12 @@ def odd_hours(reference: Reference) -> Findings:
     odd = table.minutes * night * _rarity(under_way, 0.3)
     # An evening that runs late is less odd than something begun hours from any time when it usually begins.
     begun = reference.mean_of_others(np.minimum(total_nearby(table.starts, 5), 1))
-    odd_start = ((table.starts > 0) * night * _rarity(begun, 0.08)).max(axis=2)
-    values = np.minimum(odd.sum(axis=2), _LONG) * (0.3 + odd_start)
+    odd_start = (table.starts > 0) * night * _rarity(begun, 0.08)
+    # Some logs mark only the moment of leaving, so the rest that is then missing counts as the activity's time.
+    momentary = np.interp(episode_length(table), (1, 3), (1, 0))
+    lost = odd_start * momentary[:, None] * _rest_lost_after(reference)[:, None]
+    odd += lost * (lost == lost.max(axis=2, keepdims=True))
+    values = np.minimum(odd.sum(axis=2), _LONG) * (0.3 + odd_start.max(axis=2))
 
     def describe(day: int, code: int) -> Reason:
         name, slots = table.labels[code], table.run_around(day, code, int(odd[day, code].argmax()))
@@ -129,6 +135,16 @@ def odd_hours(reference: Reference) -> Findings:
         return Reason(frozenset([name]), text)
 
     return Findings(np.sqrt(np.maximum(values - reference.among_peers(values), 0) / 46), describe)
+
+
+def _rest_lost_after(reference: Reference) -> Floats:
+    """By day and slot: the usual minutes of rest, in it and the next two hours, of which there is no record."""
+    minutes = reference.table.minutes
+    rest = minutes[:, resting_activity(reference.table)]
+    lost = (reference.mean_of_others(rest) - minutes.sum(axis=1)).clip(0)
+    lost[rest @ reference.table.slots(_BEDTIME) == 0] = 0  # a night with no rest at all may only have gone unrecorded
+    ahead = np.arange(SLOTS)[:, None] - np.arange(SLOTS)
+    return np.asarray(lost @ ((ahead >= 0) & (ahead <= _LONG / SLOT)))
 
 
 def _familiarity(reference: Reference, amounts: Floats) -> Floats:

@@ -15,6 +15,12 @@ def brevity(table: Timetable) -> Floats:
     return np.interp(np.median(table.longest, axis=0), (40, 80), (1, 0))
 
 
+def episode_length(table: Timetable) -> Floats:
+    """By activity: the minutes of an episode on the median day that has one."""
+    lengths = table.minutes.sum(axis=2) / np.maximum(table.starts.sum(axis=2), 1)
+    return np.array([np.median(own[own > 0]) if own.any() else 0.0 for own in lengths.T])
+
+
 def meal_likeness(table: Timetable) -> Floats:
     """By activity, up to 2: high for what lasts ten minutes to an hour, keeps to its hour and is not done at night."""
     starts = table.starts.sum(axis=0)

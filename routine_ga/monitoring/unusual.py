@@ -28,7 +28,7 @@ _SMALLEST_TYPE, _FEWEST_OF_A_TYPE = 0.11, 5
 """A smaller share or number of days may be no way of life but the unusual days themselves."""
 _FEWEST_PEERS = 3
 _MOST_REASONS = 4
-_DOUBTFUL_SHARE = 0.7
+_DOUBTFUL_SHARE = 0.5
 """Of the false alerts allowed. The rest is kept for days that score far out by chance."""
 
 
@@ -97,7 +97,7 @@ def _choose(scores: Floats, rate: float) -> Places:
     """Every day that is beyond doubt, and as many of the doubtful ones as the rate allows."""
     strictness = (0.05 / rate) ** 0.15
     # The less regular the person, the further out a day must be to leave no doubt.
-    certain = scores >= np.interp(np.median(scores), (0.1, 0.25, 1), (0.8, 1.22, 1.7)) * strictness
+    certain = scores >= np.interp(np.median(scores), (0.1, 0.25), (0.8, 1.4)) * strictness
     # And the more such days there are, the likelier it is that a doubtful one is odd too.
     bar = np.interp(certain.mean(), (0.01, 0.04), (1.1, 0.85)) * min(strictness, 1)
     doubtful = np.flatnonzero(~certain & (scores >= bar))
