@@ -9,8 +9,9 @@ from routine_ga.reading.names import HEADINGS
 from routine_ga.reading.tables import Table
 
 _DATED = re.compile(r"^[ \t]*\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ \t,T]+\d\d?:\d\d", re.MULTILINE)
-_MARKER = re.compile(r'(?:[\s,]+(begin|end)|="(begin|end)")[\s,]*$', re.IGNORECASE)
+_MARKER = re.compile(r'[\s,](begin|end)[\s,]*$|="(begin|end)"', re.IGNORECASE)
 _HEAD = 20_000
+_TAIL = 200
 
 
 def is_casas(text: str) -> bool:
@@ -20,23 +21,26 @@ def is_casas(text: str) -> bool:
         return False
     above = text[: first.start()].split("\n")
     headed = any(count_names(re.split(r"[\s,;|]+", line), HEADINGS) >= ENOUGH_NAMES - 1 for line in above)
-    return not headed and any(_marker(line) for line in text[: 100 * _HEAD].split("\n"))
+    return not headed and any(_markers(line) for line in text[: 100 * _HEAD].split("\n"))
 
 
 def read_casas(text: str, name: str) -> Table:
-    """A row for each line; those of a sensor alone have no activity and no marker."""
-    rows = {}
+    """A row for each marker, and one with neither activity nor marker for each line of a sensor alone."""
+    rows = []
     for number, line in enumerate(text.split("\n"), start=1):
-        if marker := _marker(line):
-            words = re.split(r"[\s,]+", line[: len(line.rstrip()) - len(marker[0])].strip())
+        markers = _markers(line)
+        for marker in markers:
+            before = line[: marker.start()].strip(" \t,")
+            words = re.split(r"[\s,]+", before)
             dated = 1 if ":" in words[0] else 2
-            label = words[dated + 2 :] or words[dated:][-1:]
-            rows[number] = (" ".join(words[:dated]), " ".join(label), marker[1] or marker[2])
-        elif line.strip():
-            rows[number] = ("", "", "")
-    cells = pd.DataFrame(list(rows.values()), list(rows), ["time", "activity", "lifecycle"], dtype="str")
-    return Table(name, cells)
+            # The label follows the sensor and its value, but some homes name the sensor in several fields.
+            label = min(words[dated + 2 :] or words[dated:][-1:], re.split(r'[\t,"]', before)[-1].split(), key=len)
+            rows.append((number, " ".join(words[:dated]), " ".join(label), marker[1] or marker[2]))
+        if not markers and line.strip():
+            rows.append((number, "", "", ""))
+    cells = pd.DataFrame(rows, columns=["line", "time", "activity", "lifecycle"]).set_index("line")
+    return Table(name, cells.rename_axis(None))
 
 
-def _marker(line: str) -> re.Match[str] | None:
-    return _MARKER.search(line.rstrip()[-40:])
+def _markers(line: str) -> list[re.Match[str]]:
+    return list(_MARKER.finditer(line, max(len(line) - _TAIL, 0)))

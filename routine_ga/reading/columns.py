@@ -8,7 +8,7 @@ import pandas as pd
 from operators.errors import UserError, require
 from routine_ga.episodes.cleaning import COLUMNS, UTC_OFFSET
 from routine_ga.reading import names
-from routine_ga.reading.headers import heading_key
+from routine_ga.reading.headers import CLOCK, heading_key
 from routine_ga.reading.stamps import take_apart
 from routine_ga.reading.tables import Table, as_labels
 
@@ -87,6 +87,10 @@ def _check(table: Table, roles: Roles) -> None:
     if table.rows.empty:
         raise NoLogError(f"{table.name} has no rows under a header. Give a log with a start, an end and an activity.")
     if missing := [role for role in ("start", "activity") if role not in roles]:
+        if sum(bool(CLOCK.search(str(heading))) for heading in table.rows) >= 2:
+            raise NoLogError(
+                f"{table.name} has no header. Add a first line that names the columns: start,end,activity."
+            )
         example = ",".join(f"{role}=NAME" for role in ("start", "end", "activity") if role not in roles)
         raise NoLogError(
             f"{table.name} has no column known as {' or '.join(missing)}; it has {_listed(table)}. "

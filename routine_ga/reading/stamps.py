@@ -28,13 +28,20 @@ _UTC_NAMES = ("z", "utc", "gmt")
 _ISO_ZONE = r"Z|[+-]\d\d:\d\d"
 _ISO = re.compile(rf"\d{{4}}-[\d-]+[T ][\d:.]+({_ISO_ZONE})?")
 _STAMP = (
-    r"^(?:(?P<date>.*?\d\.?)(?:,?\s+(?:at\s+|-\s+)?|[t_,]))??"
+    r"^(?:(?P<date>.*?\d[.\x{65e5}]?)(?:,?\s+(?:at\s+|-\s+)?|[t_,]))??"
     r"(?P<hour>\d{1,2})(?:(?P<mark>[:.h])(?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:[.,]\d+)?))?)?"
     r"\s*(?:(?P<half>[ap])\.?\s?m\.?|uhr|h)?"
     r"\s*(?P<zone>z|utc|gmt|(?:utc|gmt)?\s?[+-]\d\d:?\d\d|(?:utc|gmt)[+-]\d\d?|[+-]\d\d)?$"
 )
 _REWRITES = (
     (r"[\x{a0}\x{202f}]", " "),
+    # A zone's name after an offset adds nothing, and one such as CST or BST stands for several offsets.
+    (r"(\d)(?: ?\([a-z ]+\)|\[[a-z_/]+\])$|(\d|\d ?[ap]m) (?:[a-z]{1,2}[sd]t|[cewm]et)$", r"\1\2"),
+    (r"(^| )(?:12(?::00)? ?)?(?:noon|midday)$", r"\112:00"),
+    (r"(^| )(?:12(?::00)? ?)?midnight$", r"\100:00"),
+    (r"(^| )(\d\d?) ?(?:h|uhr)$", r"\1\2:00"),
+    (r"^(\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?),? (\d+[./-]\d+[./-]\d+)$", r"\2 \1"),
+    (r"^(\d\d?[a-z]{3}\d+):", r"\1 "),
     (r"^(\d{8})[t _]?(\d\d)(\d\d)(\d\d)", r"\1 \2:\3:\4"),
     (r"^(\d{8})[t _]?(\d\d)(\d\d)\b", r"\1 \2:\3"),
     (r"^(\d\d?)(\d\d)$", r"\1:\2"),

@@ -144,6 +144,20 @@ def test_casas_markers_may_nest_and_lack_a_partner(read):
     assert skipped(log) == {6: "an end with no begin", 7: "a begin with no end"}
 
 
+def test_casas_lines_with_more_fields_and_two_markers(read):
+    log = read("""
+        2024-05-14 07:00:00\tM021\tBedroom\tBed\tON\tWash="begin"
+        2024-05-14,07:10:00,Kitchen,ON,Wash="end",Tea="begin"
+        2024-05-14,07:35:00,Kitchen,OFF,Tea="end",Relax
+    """)
+    assert brief(log) == ["2024-05-14 07:00 10 Wash", TEA]
+
+
+def test_a_table_with_no_header_is_told_so(read):
+    with pytest.raises(UserError, match="has no header"):
+        read("2024-05-14 07:10,2024-05-14 07:35,Tea\n2024-05-14 08:00,2024-05-14 09:00,Walk")
+
+
 def xes(*events, prolog=""):
     tags = [
         f'<event><string key="concept:name" value="{name}"/><string key="lifecycle:transition" value="{transition}"/>'

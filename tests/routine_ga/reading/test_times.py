@@ -28,6 +28,12 @@ def log_of(*rows):
         "45426,795139",
         "2024-05-14T17:05:00Z",
         "2024-05-14 22:35:00+0530",
+        "2024-05-14 19:05:00 CEST",
+        "2024-05-14T19:05+02:00[Europe/Paris]",
+        "Tue May 14 2024 19:05:00 GMT+0200 (Central European Summer Time)",
+        "19:05 14/05/2024",
+        "14MAY2024:19:05:00",
+        "2024年5月14日 19:05",
         "1715706300",
         "1715706300000",
     ],
@@ -42,7 +48,27 @@ def test_twelve_is_the_start_of_its_half_of_the_day(read):
     assert brief(read(log_of(("2024-05-14 12:10 AM", "2024-05-14 12:10 PM", "Bed")))) == ["2024-05-14 00:10 720 Bed"]
 
 
-@pytest.mark.parametrize("start", ["", "2024-05-14", "2024-02-30 07:00", "2024-05-14 25:00", "07:00", "soon", "7"])
+def test_whole_hours_as_a_diary_has_them(read):
+    log = read("""
+        date;start;end;activity
+        2024-05-12;2024-05-12 noon;12:30;Walk
+        2024-05-14;7h;8 Uhr;Tea
+        2024-05-14;12 noon;1pm;Lunch
+        2024-05-14;10pm;Midnight;TV
+        2024-05-15;midnight;7h;Sleep
+    """)
+    assert brief(log) == [
+        "2024-05-12 12:00 30 Walk",
+        "2024-05-14 07:00 60 Tea",
+        "2024-05-14 12:00 60 Lunch",
+        "2024-05-14 22:00 120 TV",
+        "2024-05-15 00:00 420 Sleep",
+    ]
+
+
+@pytest.mark.parametrize(
+    "start", ["", "2024-05-14", "2024-02-30 07:00", "2024-05-14 25:00", "07:00", "soon", "7", "2024-05-14 afternoon"]
+)
 def test_what_is_no_time_is_reported(read, start):
     log = read(log_of((start, "2024-05-14 08:00", "Tea"), ("2024-05-14 09:00", "2024-05-14 10:00", "Walk")))
     assert (len(log.episodes), list(skipped(log))) == (1, [2])
