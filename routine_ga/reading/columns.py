@@ -91,6 +91,10 @@ def _check(table: Table, roles: Roles) -> None:
             raise NoLogError(
                 f"{table.name} has no header. Add a first line that names the columns: start,end,activity."
             )
+        if len(table.rows.columns) == 1 and set(table.rows.columns[0]) & set(",;"):
+            raise NoLogError(
+                f"{table.name} has each row in one cell. Split it with Text to Columns, and save it again."
+            )
         example = ",".join(f"{role}=NAME" for role in ("start", "end", "activity") if role not in roles)
         raise NoLogError(
             f"{table.name} has no column known as {' or '.join(missing)}; it has {_listed(table)}. "

@@ -9,22 +9,41 @@ import numpy as np
 import pandas as pd
 
 from operators.errors import require
+from routine_ga.episodes.cleaning import MERGE_GAP
 from routine_ga.episodes.spelling import Spellings
-from routine_ga.reading.account import Account
+from routine_ga.reading.account import Account, counted
 from routine_ga.reading.names import BEGINS, ENDS
+from routine_ga.reading.stamps import Spans, from_seconds
 from routine_ga.reading.times import Times
 
 GAPS = ("", "unavailable", "unknown")
 _SWITCHED = ("on", "off")
+_LONGEST_STEP = 5 * 60_000_000
+"""Microseconds between a device's samples. Whoever writes down a row each half hour lets Sleep stand for the night."""
 
 
 def follow_states(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
-    order, series, _ = _in_order(rows, ["person", "entity"], Spellings.of(rows["activity"]).spelling, account)
+    states = Spellings.of(rows["activity"]).spelling
+    order, series, instants = _in_order(rows, ["person", "entity"], states, account)
     rows = rows.iloc[order]
     rows = _ending_at(rows, rows.iloc[np.roll(np.arange(len(rows)), -1)])
+    steps = _steps_before_pauses(series, instants, states[order])
+    if (cut := ~np.isnat(steps)).any():
+        account.remarks.append(f"the rows are regular samples, with {counted(int(cut.sum()), 'pause')} left unknown")
+        rows["end"] = np.where(cut, rows["start"] + steps, rows["end"])
+        rows["end_offset"] = np.where(cut, rows["start_offset"], rows["end_offset"])
     last, gap = np.diff(series, append=-1) != 0, _lower(rows["activity"]).isin(GAPS).to_numpy()
     account.skip(rows.index[last & ~gap], "the last state has no known end")
     return account.leave_out(rows[gap | ~last], gap[gap | ~last], "the state is unavailable or unknown")
+
+
+def _steps_before_pauses(series: np.ndarray, instants: np.ndarray, states: np.ndarray) -> Spans:
+    """How long each sample lasts after which a device paused; NaT for other rows, and all through a log of changes."""
+    waits = pd.Series(np.diff(instants, append=0)).where(np.diff(series, append=-1) == 0)
+    step = waits.groupby(series).transform("median")
+    regular = (abs(waits - step) <= step / 5) & (states == np.roll(states, -1))
+    sampled = (regular.groupby(series).transform("mean") > 0.5) & (step > 0) & (step <= _LONGEST_STEP)
+    return from_seconds(step.where(sampled & (waits > step + MERGE_GAP)).to_numpy() / 1e6)
 
 
 def sort_entities(rows: pd.DataFrame, account: Account) -> pd.DataFrame:

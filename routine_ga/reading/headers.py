@@ -10,6 +10,8 @@ ENOUGH_NAMES = 3
 
 FORMULA_GUARD = r"^'([=+\-@])"
 """The apostrophe that keeps a spreadsheet from running a cell, and what follows it."""
+INVISIBLE = "[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
+"""Marks of direction and spaces of no width, which come along with pasted text."""
 CLOCK = re.compile(r"\d:\d\d")
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from operators.errors import require
 from routine_ga.episodes.cleaning import UTC_OFFSET
 from routine_ga.reading.account import Account, counted
 from routine_ga.reading.columns import LENGTH_ROLES, Roles
@@ -61,6 +62,7 @@ def read_spans(
         late = localize(opens, opening, zone, late=True), localize(closes, closing, zone, late=True)
         start, end = _settle_repeated_hour(start, end, *late, people, account)
     if undated.any() and (next_morning := undated & (end.instants < start.instants)).any():
+        _refuse_half_day_clock(np.append(opens, closes), cells.index[next_morning], account.name)
         end = end.unless(next_morning, localize(closes + DAY, closing, zone))
     role = next((role for role in LENGTH_ROLES if role in roles), None)
     if role and (open_ended := np.isnat(end.wall) & ~np.isnat(start.wall)).any():
@@ -72,6 +74,16 @@ def read_spans(
         later = at_instants(start.instants + lengths, zone) if zone else Times(start.wall + lengths, start.offset)
         end = end.unless(open_ended, later)
     return start, end
+
+
+def _refuse_half_day_clock(moments: Moments, overnight: pd.Index, name: str) -> None:
+    """Lunch from 12:30 to 1:00 would last all night, and the afternoon's rows would pass for the night's."""
+    hours = pd.DatetimeIndex(moments).dropna().hour
+    require(
+        len(overnight) < 2 or hours.min() == 0 or hours.max() > 12,
+        f"{name} line {overnight[0]} ends before it starts, and no time is past 12:59. "
+        "Add AM or PM to each time, or write 13:00 for 1:00.",
+    )
 
 
 def _dates(cells: pd.DataFrame, roles: Roles, account: Account) -> tuple[pd.Series | None, np.ndarray | None]:

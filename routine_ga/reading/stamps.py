@@ -10,6 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from routine_ga.reading.headers import INVISIBLE
+
 Moments = NDArray[np.datetime64]
 Spans = NDArray[np.timedelta64]
 
@@ -34,6 +36,7 @@ _STAMP = (
     r"\s*(?P<zone>z|utc|gmt|(?:utc|gmt)?\s?[+-]\d\d:?\d\d|(?:utc|gmt)[+-]\d\d?|[+-]\d\d)?$"
 )
 _REWRITES = (
+    (INVISIBLE, ""),
     (r"[\x{a0}\x{202f}]", " "),
     # A zone's name after an offset adds nothing, and one such as CST or BST stands for several offsets.
     (r"(\d)(?: ?\([a-z ]+\)|\[[a-z_/]+\])$|(\d|\d ?[ap]m) (?:[a-z]{1,2}[sd]t|[cewm]et)$", r"\1\2"),

@@ -23,7 +23,7 @@ import pyarrow as pa
 from operators.errors import UserError
 from routine_ga.reading.delimited import find_dialect, split
 from routine_ga.reading.files import check_size, decode, opened, read_blocks, read_bytes
-from routine_ga.reading.headers import FORMULA_GUARD, distinct_headings, find_header, heading_key
+from routine_ga.reading.headers import FORMULA_GUARD, INVISIBLE, distinct_headings, find_header, heading_key
 from routine_ga.reading.workbooks import is_workbook, read_sheets
 
 CHUNK_BYTES = 16_000_000
@@ -107,7 +107,9 @@ def as_labels(column: pd.Series) -> pd.Series:
     if pd.api.types.is_float_dtype(values):
         values = pd.Index([f"{value:.15g}" for value in values])
     texts = pd.concat([pd.Series(values.astype("str")), pd.Series([""], dtype="str")])
-    texts = texts.str.replace("[\x00-\x20\x7f-\xa0]+", " ", regex=True).str.strip()
+    texts = (
+        texts.str.replace(INVISIBLE, "", regex=True).str.replace("[\x00-\x20\x7f-\xa0]+", " ", regex=True).str.strip()
+    )
     merged, labels = pd.factorize(texts.str.replace(FORMULA_GUARD, r"\1", regex=True).str.normalize("NFC"))
     return pd.Series(pd.Categorical.from_codes(merged, labels)[codes], column.index, copy=False)
 

@@ -118,6 +118,23 @@ def test_states_last_until_the_next_and_other_sensors_do_not_cut_them(read):
     assert "sensor.temperature" in "\n".join(log.notes)
 
 
+@pytest.mark.parametrize(("step", "minutes"), [(1, 10), (30, 1440)])
+def test_a_pause_in_a_devices_samples_is_unknown_and_one_in_a_diary_is_not(read, step, minutes):
+    first = pd.date_range("2024-05-14 07:00", periods=10, freq=f"{step}min")
+    rows = [*(f"{time},Sleep" for time in first), *(f"{time},Tea" for time in first + pd.Timedelta(days=1))]
+    assert brief(read("\n".join(["time,activity", *rows])))[0] == f"2024-05-14 07:00 {minutes} Sleep"
+
+
+def test_invisible_marks_make_no_second_label(read):
+    log = read("start,end,activity\n2024-05-14 07:10,2024-05-14 07:20,Tea\u200b\n2024-05-14 07:20,2024-05-14 07:35,Tea")
+    assert brief(log) == [TEA]
+
+
+def test_rows_that_a_spreadsheet_kept_in_one_cell_are_told_so(read):
+    with pytest.raises(UserError, match="each row in one cell"):
+        read('"start,end,activity"\n"2024-05-14 07:10,2024-05-14 07:35,Tea"')
+
+
 def test_each_entity_with_rooms_is_a_person(read):
     text = HISTORY + "    sensor.bo_room,Hall,2024-05-14T05:15:00Z\n    sensor.bo_room,Gym,2024-05-14T05:45:00Z\n"
     assert people(read(text, timezone="Europe/Rome")) == ["sensor.ann_room", "sensor.bo_room"]

@@ -32,6 +32,7 @@ def log_of(*rows):
         "2024-05-14T19:05+02:00[Europe/Paris]",
         "Tue May 14 2024 19:05:00 GMT+0200 (Central European Summer Time)",
         "19:05 14/05/2024",
+        "\u200e5/\u200e14/\u200e2024 \u200f\u200e7:05 PM",
         "14MAY2024:19:05:00",
         "2024年5月14日 19:05",
         "1715706300",
@@ -46,6 +47,12 @@ def test_ways_to_write_one_time(read, start):
 
 def test_twelve_is_the_start_of_its_half_of_the_day(read):
     assert brief(read(log_of(("2024-05-14 12:10 AM", "2024-05-14 12:10 PM", "Bed")))) == ["2024-05-14 00:10 720 Bed"]
+
+
+def test_a_twelve_hour_clock_with_no_am_or_pm_is_refused(read):
+    days = [f"2024-05-{day};8:00;8:30;Tea\n2024-05-{day};12:30;1:00;Lunch" for day in (14, 15)]
+    with pytest.raises(UserError, match=r"line 3.*AM or PM"):
+        read("\n".join(["date;start;end;activity", *days]))
 
 
 def test_whole_hours_as_a_diary_has_them(read):
