@@ -29,6 +29,12 @@ class Fingerprints:
     def __len__(self) -> int:
         return len(self.windows)
 
+    @property
+    def lone(self) -> Mask:
+        """The windows that touch no other."""
+        touching = np.pad(np.diff(self.windows) == 1, 1)
+        return np.asarray(~(touching[1:] | touching[:-1]))
+
     def rows(self, chosen: Mask | NDArray[np.intp]) -> "Fingerprints":
         return Fingerprints(self.windows[chosen], self.sums[chosen], self.counts[chosen])
 

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.ensemble import ExtraTreesClassifier
 
+from routine_ga.localization.fingerprints import Mask
+
 FIRST_TREES, MORE_TREES = 12, 48
 AGREED = 0.75
 LEAF, MOST_TRIED = 3, 8
@@ -25,9 +27,11 @@ class Forest:
         self.classes_ = self._first.classes_
         return self
 
-    def predict_proba(self, examples: NDArray[Any]) -> NDArray[np.float64]:
+    def predict_proba(self, examples: NDArray[Any], lone: Mask | bool = False) -> NDArray[np.float64]:
+        """`lone` marks single scans, in time order. Those are always unsure, but settled if their neighbours agree."""
         probabilities = np.asarray(self._first.predict_proba(examples))
-        if (unsure := probabilities.max(axis=1) < AGREED).any():
+        same = np.pad(np.diff(probabilities.argmax(axis=1)) == 0, 1)
+        if (unsure := (probabilities.max(axis=1) < AGREED) & ~(lone & same[1:] & same[:-1])).any():
             votes = FIRST_TREES * probabilities[unsure] + MORE_TREES * self._more.predict_proba(examples[unsure])
             probabilities[unsure] = votes / (FIRST_TREES + MORE_TREES)
         return probabilities

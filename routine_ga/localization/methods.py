@@ -30,10 +30,10 @@ class _Method:
         except (ValueError, TypeError) as error:
             raise blame("classifier", type(classifier).__name__, error) from error
 
-    def _classify(self, examples: NDArray[Any]) -> Matrix:
+    def _classify(self, examples: NDArray[Any], **hints: Mask) -> Matrix:
         probabilities = np.zeros((len(examples), self._room_count))
         if hasattr(self._classifier, "predict_proba"):
-            probabilities[:, self._classifier.classes_] = self._classifier.predict_proba(examples)
+            probabilities[:, self._classifier.classes_] = self._classifier.predict_proba(examples, **hints)
         else:
             probabilities[np.arange(len(examples)), self._classifier.predict(examples)] = 1
         return probabilities
@@ -67,7 +67,8 @@ class SmoothedMethod(_Method):
 
     def each(self, fingerprints: Fingerprints) -> Matrix:
         """The probability of each room, for each fingerprint."""
-        return self._classify(features(fingerprints, fingerprints.with_neighbours(), self._floor))
+        hints = {"lone": fingerprints.lone} if isinstance(self._classifier, Forest) else {}
+        return self._classify(features(fingerprints, fingerprints.with_neighbours(), self._floor), **hints)
 
     def by_minute(self, windows: Fingerprints) -> Matrix:
         times, probabilities = windows.windows, self.each(windows)

@@ -42,10 +42,10 @@ class RoomBounds:
         margins = MARGIN + SINGLE_READING_MARGIN / np.sqrt(np.maximum(minutes.counts, 1))
         strongest = np.where(minutes.counts > 0, means + margins, -np.inf).max(axis=1)
         at_least = means - margins - LOUD_MARGIN
-        fitting = np.zeros(len(minutes), dtype=bool)
+        unfit = np.ones(len(minutes), dtype=bool)
         for loudest, faintest in self._bounds:
-            fitting |= (strongest >= faintest) & ((at_least > loudest).sum(axis=1) <= 1)
-        return fitting
+            unfit[unfit] = (strongest[unfit] < faintest) | ((at_least[unfit] > loudest).sum(axis=1) > 1)
+        return ~unfit
 
 
 class RoomReach:
