@@ -131,8 +131,9 @@ def odd_hours(reference: Reference) -> Findings:
         minutes = table.minutes[:, code, slots].sum(axis=1)
         others = minutes[reference.others(day)] >= minutes[day] / 4
         opens, closes = table.clock(slots.start), table.clock(slots.stop)
-        text = f"{name} for {duration(minutes[day])} between {opens} and {closes}; at that time on {days_of(others)}"
-        return Reason(frozenset([name]), text)
+        gap = ", then a gap in the record" * bool(lost[day, code, slots].max() > SLOT)
+        what = f"{name} for {duration(minutes[day])} between {opens} and {closes}{gap}"
+        return Reason(frozenset([name]), f"{what}; at that time on {days_of(others)}")
 
     return Findings(np.sqrt(np.maximum(values - reference.among_peers(values), 0) / 46), describe)
 

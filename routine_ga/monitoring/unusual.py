@@ -95,13 +95,14 @@ def _scores(findings: list[Findings]) -> Floats:
 
 def _choose(scores: Floats, rate: float) -> Places:
     """Every day that is beyond doubt, and as many of the doubtful ones as the rate allows."""
-    strictness = (0.05 / rate) ** 0.15
-    # The less regular the person, the further out a day must be to leave no doubt.
-    certain = scores >= np.interp(np.median(scores), (0.1, 0.25), (0.8, 1.4)) * strictness
+    # The less regular the person, the further out a day must be to leave no doubt, and the more so at a low rate.
+    irregularity = float(np.median(scores))
+    strictness = (0.05 / rate) ** (0.2 * max(irregularity, 0.25))
+    certain = scores >= np.interp(irregularity, (0.1, 0.25), (0.8, 1.4)) * strictness
     # And the more such days there are, the likelier it is that a doubtful one is odd too.
     bar = np.interp(certain.mean(), (0.01, 0.04), (1.1, 0.85)) * min(strictness, 1)
     doubtful = np.flatnonzero(~certain & (scores >= bar))
-    allowed = int(_DOUBTFUL_SHARE * rate * len(scores))
+    allowed = int(_DOUBTFUL_SHARE * rate * len(scores) + 0.25)  # rounded up only where that keeps well under the rate
     return np.union1d(np.flatnonzero(certain), doubtful[np.argsort(-scores[doubtful], kind="stable")][:allowed])
 
 

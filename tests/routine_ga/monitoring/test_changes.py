@@ -52,8 +52,22 @@ def test_real_days_shuffled_within_weekdays(real_data):
             changed, first = homes.shuffled_weeks(rows, roles, seed, kind)
             dated.append(any(abs((date - first).days) <= 3 for date in dates(changed)))
             false.append(bool(dates(homes.shuffled_weeks(rows, roles, seed)[0])))
-    assert sum(dated) >= 0.75 * len(dated)
+    assert sum(dated) >= 0.8 * len(dated)
     assert sum(false) <= 0.05 * len(false)
+
+
+def test_an_irregular_home_is_seen_to_lose_its_evening_meal(real_data):
+    rows = homes.read_home(real_data, "hh104")
+    logs = [homes.shuffled_weeks(rows, homes.HOMES["hh104"], seed, "no_dinner") for seed in range(20)]
+    assert sum(any(abs((date - first).days) <= 3 for date in dates(log)) for log, first in logs) >= 10
+
+
+def test_the_end_of_a_habit_is_not_dated_before_it_last_happened(steady):
+    rows = steady()
+    for day in [*range(1, 24, 3), 24, 25, 26, *range(29, 60)]:
+        rows = delete(rows, 24 * day + 16, 24 * day + 23, "Dinner", fill=False)
+    (date,) = dates(rows)
+    assert date_of(29) <= date <= date_of(32)
 
 
 def test_several_changes_are_each_told_apart(steady):

@@ -220,3 +220,23 @@ def test_an_occasional_pastime_is_no_alert_at_its_own_length(steady):
         rows = overwrite(rows, 24 * day + 13.5, 24 * day + 16, "Visit")
     assert alerts(rows) == {}
     assert list(alerts(overwrite(rows, 24 * 50 + 9, 24 * 50 + 21, "Visit"))) == [date_of(50)]
+
+
+def test_a_night_out_shows_where_only_the_moment_of_leaving_is_logged(steady):
+    rows = [(start, start + 0.005 if label == "Out" else end, label) for start, end, label in steady()]
+    flat_battery = overwrite(rows, DAY + 25, DAY + 27)
+    assert not alerts(flat_battery)
+    found = alerts(overwrite(flat_battery, DAY + 25, DAY + 25.005, "Out"))
+    assert list(found) == [date_of(30)]
+    assert found[date_of(30)] == (
+        "Out for under 1 min between 01:00 and 01:30, then a gap in the record; at that time on none of 59 other days",
+    )
+
+
+def test_an_evening_that_runs_late_is_no_restless_night(steady):
+    rows = steady()
+    for day in range(0, 60, 2):
+        rows = overwrite(rows, 24 * day + 22.5, 24 * day + 24.5, "TV")
+    for start in (23.1, 23.5, 23.9, 24.2):
+        rows = overwrite(rows, DAY + start, DAY + start + 0.2, "Reading")
+    assert not alerts(rows)
