@@ -64,8 +64,8 @@ def measure_traits(table: Timetable) -> tuple[list[Trait], Floats, Floats]:
     visits = {window: brief * starts[window].mean(axis=0) for window in _NIGHTS}
     meals = {window: likeness * (starts[window] > 0).mean(axis=0) for window in _MEALTIMES}
     families = (
-        (0.05, [_Measure(Trait(Kind.LATENESS), _lateness(table))]),
-        (0.15, _by_activity(table, Kind.MINUTES, dict.fromkeys((*_WINDOWS, *_NAPS), 1.0 * rest))),
+        (0.1, [_Measure(Trait(Kind.LATENESS), _lateness(table))]),
+        (0.1, _by_activity(table, Kind.MINUTES, dict.fromkeys((*_WINDOWS, *_NAPS), 1.0 * rest))),
         (0.2, _by_activity(table, Kind.COUNT, visits)),
         (0.1, (_pooled(table, window, starts[window] @ (brief + rest)) for window in _NIGHTS)),
         (0.15, _by_activity(table, Kind.COUNT, meals)),
@@ -115,9 +115,10 @@ def _pooled(table: Timetable, window: Window, values: Floats, weight: float = 1.
 
 
 def _lateness(table: Timetable) -> Floats:
-    """How much better each day fits the person's hours once they are moved an hour later than an hour earlier."""
+    """How much better each day fits the person's hours once they are moved 90 minutes later than as much earlier."""
     lateness = np.zeros(len(table.dates))
     for amounts in (table.starts, table.minutes / 60):
         fit = np.log(total_nearby(total_nearby(amounts.mean(axis=0), 1), 1) + 0.2)
-        lateness += np.tensordot(amounts, np.roll(fit, 2, axis=1) - np.roll(fit, -2, axis=1))
+        gains = (amounts * (np.roll(fit, 3, axis=1) - np.roll(fit, -3, axis=1))).sum(axis=2)
+        lateness += np.tanh(gains / 2).sum(axis=1)  # so that no one activity speaks for the whole day
     return lateness
