@@ -45,7 +45,7 @@ def missing_habits(reference: Reference) -> Findings:
         alone = (habits.surprise + habits.repeats * likeness) / 5.5
         amounts = (habits.surprise * likeness - 0.5).clip(0, _MOST_EVIDENCE) + habits.repeats * likeness
         scores.append(np.column_stack([alone, _together(reference, habits, likeness)]) / _UNITS[habits.window])
-        evidence.append(amounts)
+        evidence.append(amounts + 1e-6 * habits.absent)  # however faint, an absence outranks a habit that was kept
 
     def describe(day: int, measure: int) -> Reason:
         window, code = divmod(measure, len(likeness) + 1)

@@ -240,3 +240,14 @@ def test_an_evening_that_runs_late_is_no_restless_night(steady):
     for start in (23.1, 23.5, 23.9, 24.2):
         rows = overwrite(rows, DAY + start, DAY + start + 0.2, "Reading")
     assert not alerts(rows)
+
+
+def test_every_alert_on_days_with_no_routine_has_its_reasons():
+    found = []
+    for seed in range(40):
+        random, rows, start = Random(seed), [], 4
+        while start < 22 * 24:
+            rows.append((start, start := start + 0.01 + random.expovariate(1 / 5), random.choice("AB")))
+        found += alerts(rows, rate=0.5).values()
+    assert found
+    assert all(reasons and "nan" not in str(reasons) for reasons in found)
