@@ -14,7 +14,7 @@ from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import ConfigAttributeError, ConfigKeyError, OmegaConfBaseException
 
-from experiments.arguments import as_data_settings, for_hydra, named_plugins
+from experiments.arguments import for_hydra, named_plugins
 from experiments.schema import store_schemas
 from operators.errors import UserError
 from routine_ga.output.terminal import note, short_errors
@@ -60,8 +60,6 @@ def _job(task: Callable[[Any, Path], None], config: DictConfig) -> None:
         load_plugins(config.plugins)  # a sweep's job runs in another process
         try:
             task(OmegaConf.to_object(config), folder)
-        except UserError as error:
-            raise UserError(as_data_settings(str(error))) from error
         except OmegaConfBaseException as error:
             raise UserError(_explain(error)) from error
 

@@ -178,6 +178,14 @@ def test_a_sweep_is_gathered_with_its_failed_jobs_and_analysed(program, tmp_path
     assert pd.read_csv(tmp_path / "sweep/sweep.csv")["status"][5] == "unfinished"
 
 
+def test_a_sweep_over_another_studys_folder_is_refused_and_marks_no_job_as_failed(program, tmp_path):
+    small = ("-m", "data.people=1", "data.days=15", "generations=2", "picture=false", "hydra/launcher=basic")
+    assert program("run", *small, "population=4").returncode == 0
+    refused = program("run", *small, "population=5")
+    assert (refused.returncode, "Cannot resume" in refused.stderr) == (2, True)
+    assert not list(tmp_path.glob("out/*/error.txt"))
+
+
 def test_exact_takes_the_printed_equation_unless_told_otherwise(program, tmp_path):
     done = program("run", "algorithm=exact", "data.people=1", "picture=false")
     assert "as printed" in done.stderr
