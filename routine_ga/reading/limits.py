@@ -13,6 +13,7 @@ from operators.errors import UserError, require
 from routine_ga.episodes.spelling import Spellings
 from routine_ga.reading.account import Account
 from routine_ga.reading.settings import MAX_DAYS, MAX_EPISODES_A_DAY, MAX_SILENT_YEARS, MAX_YEARS, STRAY_DAYS
+from routine_ga.reading.stamps import DAY
 
 LONGEST_DAYS = 90
 LONGEST_BUSY_DAYS = 7
@@ -21,7 +22,7 @@ STRAYS = ((STRAY_DAYS, 0.2), (3 * 365, 0.49))
 """Rows within three days of each other are strays if this many days from all others, and at most this share of rows."""
 
 _YEAR = 365.25
-_DAY = 86_400_000_000
+_DAY = DAY.astype(np.int64)
 _PEOPLE_APART = 10**7
 """More days than lie between any two dates, so that person and day make one number."""
 

@@ -39,7 +39,7 @@ _REWRITES = (
     (INVISIBLE, ""),
     (r"[\x{a0}\x{202f}]", " "),
     # A zone's name after an offset adds nothing, and one such as CST or BST stands for several offsets.
-    (r"(\d)(?: ?\([a-z ]+\)|\[[a-z_/]+\])$|(\d|\d ?[ap]m) (?:[a-z]{1,2}[sd]t|[cewm]et)$", r"\1\2"),
+    (r"([+-]\d\d:?\d\d)(?: ?\([a-z ]+\)|\[[a-z_/]+\])$|(\d|\d ?[ap]m) (?:[a-z]{1,2}[sd]t|[cewm]et)$", r"\1\2"),
     (r"(^| )(?:12(?::00)? ?)?(?:noon|midday)$", r"\112:00"),
     (r"(^| )(?:12(?::00)? ?)?midnight$", r"\100:00"),
     (r"(^| )(\d\d?) ?(?:h|uhr)$", r"\1\2:00"),

@@ -74,7 +74,18 @@ def test_whole_hours_as_a_diary_has_them(read):
 
 
 @pytest.mark.parametrize(
-    "start", ["", "2024-05-14", "2024-02-30 07:00", "2024-05-14 25:00", "07:00", "soon", "7", "2024-05-14 afternoon"]
+    "start",
+    [
+        "",
+        "2024-05-14",
+        "2024-02-30 07:00",
+        "2024-05-14 25:00",
+        "07:00",
+        "soon",
+        "7",
+        "2024-05-14 afternoon",
+        "2024-05-14 07:00 (UTC)",
+    ],
 )
 def test_what_is_no_time_is_reported(read, start):
     log = read(log_of((start, "2024-05-14 08:00", "Tea"), ("2024-05-14 09:00", "2024-05-14 10:00", "Walk")))
