@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from routine_ga.episodes.overlaps import Integers, flatten, interrupting
+from routine_ga.episodes.overlaps import Integers, differs, flatten, interrupting
 from routine_ga.episodes.spelling import Codes, Spellings
 
 _MINUTE = 60_000_000
@@ -71,7 +71,7 @@ def clean_and_count(rows: pd.DataFrame, by_location: bool = False) -> Cleaning:
     columns |= {name: texts[name].commonest(kept, shown) for name in labelled}
     times = {"start": opens.view("datetime64[us]"), "end": closes.view("datetime64[us]"), "minutes": minutes}
     episodes = pd.DataFrame({**columns, **times}, copy=False)[[*COLUMNS, *further]]
-    if (opening != closing).any() or (_differs(opening) & ~_differs(person[shown])).any():
+    if (opening != closing).any() or (differs(opening) & ~differs(person[shown])).any():
         episodes[UTC_OFFSET] = opening // _MINUTE
     return Cleaning(episodes, repeated, overlapping)
 
@@ -113,31 +113,26 @@ def _in_order(
 ) -> tuple[Integers, NDArray[np.bool_]]:
     """The rows by start and then longest first, less repeats; and whether each row repeats another's times and keys."""
     order = np.arange(len(starts)) if (starts[1:] >= starts[:-1]).all() else starts.argsort()
-    tied = np.flatnonzero(_in_company(_differs(starts[order])))
+    tied = np.flatnonzero(_in_company(differs(starts[order])))
     rows = order[tied]
     columns = [starts[rows], -ends[rows], *(key[rows] for key in keys)]
     ranked = np.lexsort([*columns, *(key[rows] for key in tie_breaks)][::-1])
     order[tied] = rows[ranked]
     repeated = np.zeros(len(starts), dtype=bool)
-    repeated[rows[ranked]] = ~np.logical_or.reduce([_differs(column[ranked]) for column in columns])
+    repeated[rows[ranked]] = ~np.logical_or.reduce([differs(column[ranked]) for column in columns])
     return order[~repeated[order]], repeated
 
 
 def _merge(opens: Integers, closes: Integers, labels: list[Codes]) -> tuple[Integers, Integers, Integers]:
     """The first, last and longest piece of each episode."""
-    new = np.logical_or.reduce(list(map(_differs, labels)))
+    new = np.logical_or.reduce(list(map(differs, labels)))
     new[1:] |= opens[1:] - closes[:-1] > MERGE_GAP
     first, pieces = np.flatnonzero(new), np.flatnonzero(_in_company(new))
     lengths, episode = closes[pieces] - opens[pieces], new[pieces].cumsum() - 1
     best = np.flatnonzero(lengths == np.maximum.reduceat(lengths, np.flatnonzero(new[pieces]))[episode])
     longest = first.copy()
-    longest[first.searchsorted(pieces[new[pieces]])] = pieces[best[_differs(episode[best])]]
+    longest[first.searchsorted(pieces[new[pieces]])] = pieces[best[differs(episode[best])]]
     return first, np.flatnonzero(np.roll(new, -1)), longest
-
-
-def _differs(values: Codes) -> NDArray[np.bool_]:
-    """Whether each value differs from the one before it. The first does."""
-    return np.append(True, values[1:] != values[:-1])[: len(values)]
 
 
 def _in_company(new: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -6,6 +6,11 @@ from numpy.typing import NDArray
 Integers = NDArray[np.int64]
 
 
+def differs(values: NDArray[np.generic]) -> NDArray[np.bool_]:
+    """Whether each value differs from the one before it. The first does."""
+    return np.append(True, values[1:] != values[:-1])[: len(values)]
+
+
 def interrupting(starts: Integers, ends: Integers) -> NDArray[np.bool_]:
     """For rows in order of start: whether each starts while an earlier one lasts."""
     return np.append(False, starts[1:] < np.maximum.accumulate(ends)[:-1])[: len(starts)]
@@ -18,11 +23,11 @@ def flatten(starts: Integers, ends: Integers) -> tuple[Integers, Integers, Integ
     moments = np.concatenate([starts, ends])
     order = moments.argsort(kind="stable")
     moments = moments[order]
-    new = np.append(True, moments[1:] != moments[:-1])
+    new = differs(moments)
     edges, places = moments[new], np.empty_like(order)
     places[order] = new.cumsum() - 1
     owners = _last_covering(places[: len(starts)], places[len(starts) :], len(edges))
-    changes = np.flatnonzero(np.append(True, owners[1:] != owners[:-1]))
+    changes = np.flatnonzero(differs(owners))
     owners, edges = owners[changes], edges[changes]
     covered = np.flatnonzero(owners >= 0)
     return owners[covered].astype(np.int64), edges[covered], edges[covered + 1]
