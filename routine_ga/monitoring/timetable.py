@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from routine_ga.days.cutting import cut
 from routine_ga.days.day import UNKNOWN, Diary
 from routine_ga.days.settings import MINUTES_A_DAY, format_clock
 
@@ -95,11 +96,11 @@ def make_timetable(diary: Diary) -> Timetable:
 
     # Episodes are cut at every slot's edge. The grid would lose those that last for seconds.
     closes = np.maximum(np.minimum(diary.spans[:, 1], np.append(opens[1:], np.inf)), opens)
-    episode, slot, _, length = _cut(opens, closes, SLOT)
+    episode, slot, _, length = cut(opens, closes, SLOT)
     minutes = np.zeros(shape)
     np.add.at(minutes, (slot // SLOTS, diary.codes[episode], slot % SLOTS), length)
 
-    episode, day, start, length = _cut(opens, closes, MINUTES_A_DAY)
+    episode, day, start, length = cut(opens, closes, MINUTES_A_DAY)
     longest, longest_start = np.zeros(shape[:2]), np.full(shape[:2], np.nan)
     np.maximum.at(longest, (day, diary.codes[episode]), length)
     best = length == longest[day, diary.codes[episode]]
@@ -122,16 +123,6 @@ def _lag(shares: Floats, day_start: int) -> int:
     middle = np.angle(shares[fill.argmax()] @ np.exp(2j * np.pi * (np.arange(SLOTS) + 0.5) / SLOTS))
     hour = day_start / 60 + float(middle) * 12 / np.pi
     return 60 * (round(hour - (SMALL_HOURS.opens + SMALL_HOURS.closes) / 2) % 24)
-
-
-def _cut(opens: Floats, closes: Floats, step: int) -> tuple[Places, Places, Floats, Floats]:
-    """Episodes cut at each multiple of `step`: every piece's episode, which step it lies in, its start and length."""
-    first = (opens // step).astype(np.intp)
-    pieces = np.maximum(np.ceil(closes / step).astype(np.intp) - first, 1)
-    episode = np.repeat(np.arange(len(opens)), pieces)
-    place = first[episode] + np.arange(len(episode)) - (pieces.cumsum() - pieces)[episode]
-    start = np.maximum(opens[episode], place * step)
-    return episode, place, start, np.minimum(closes[episode], (place + 1) * step) - start
 
 
 def _hidden(diary: Diary, complete: Places) -> Floats:

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from routine_ga.days.cutting import cut
 from routine_ga.days.day import Day, Diary
 from routine_ga.days.settings import MINUTES_A_DAY
 from routine_ga.report.palette import Palette
@@ -53,13 +54,10 @@ def day_panels(
 
 def _pieces(diary: Diary) -> NDArray[np.int64]:
     """Day, code, minute of the day and length of each episode, cut where a day ends, in the order of the days."""
-    starts = diary.spans[:, 0].round().astype(np.int64)
-    ends = np.maximum(diary.spans[:, 1].round().astype(np.int64), starts + 1)
-    counts = (ends - 1) // MINUTES_A_DAY - starts // MINUTES_A_DAY + 1
-    episodes = np.repeat(np.arange(len(starts)), counts)
-    days = starts[episodes] // MINUTES_A_DAY + np.arange(len(episodes)) - (counts.cumsum() - counts)[episodes]
-    left, right = (np.clip(edge[episodes] - days * MINUTES_A_DAY, 0, MINUTES_A_DAY) for edge in (starts, ends))
-    pieces = np.column_stack([days, diary.codes[episodes], left, np.maximum(right - left, SHORTEST_MARK)])
+    starts, ends = diary.spans.round().T
+    episodes, days, opens, lengths = cut(starts, np.maximum(ends, starts + 1), MINUTES_A_DAY)
+    left, drawn = opens % MINUTES_A_DAY, np.maximum(lengths, SHORTEST_MARK)
+    pieces = np.column_stack([days, diary.codes[episodes], left, drawn]).astype(np.int64)
     return np.asarray(pieces[days.argsort(kind="stable")])
 
 
