@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from routine_ga.analysis.periods import Period, make_periods
 from routine_ga.analysis.settings import AnalysisSettings
 from routine_ga.days.day import Diary
 from routine_ga.monitoring.changes import Change
@@ -45,6 +46,11 @@ class PersonResult:
     @property
     def person(self) -> str:
         return self.diary.person
+
+    @property
+    def current_period(self) -> Period:
+        """The days since the last change that left enough of them on either side."""
+        return make_periods(self.diary, [change.date for change in self.changes])[0]
 
     @property
     def incomplete_days(self) -> list[datetime.date]:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from operators.errors import require
-from routine_ga.analysis.periods import make_periods
 from routine_ga.analysis.results import PersonResult
 from routine_ga.days.day import Diary
 from routine_ga.report.day_rows import day_panels
@@ -54,7 +53,7 @@ def routine_chart(person: PersonResult, number: int = 1, palette: Palette | None
 def activity_chart(person: PersonResult, palette: Palette | None = None) -> Chart:
     """At what time of day each activity happens, since the last change."""
     diary, styles = person.diary, _styles(person.diary, palette)
-    period = make_periods(diary, [change.date for change in person.changes])[0]
+    period = person.current_period
     profiles = day_profiles(diary, period.days)
     lanes = _profile_lanes(diary, styles, np.flatnonzero(profiles.any(axis=1)).tolist(), profiles)
     title = f"{diary.person}: when each activity happens, {date_range(period.first, period.last)}"

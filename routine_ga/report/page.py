@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from routine_ga.analysis.periods import make_periods
 from routine_ga.analysis.results import Analysis, Trust
 from routine_ga.export.document import result_document
 from routine_ga.monitoring import changes
@@ -42,7 +41,7 @@ def render_report(analysis: Analysis) -> str:
 def _section(place: int, standing: attention.Standing, analysis: Analysis, palette: Palette) -> Markup:
     result, diary = standing.result, standing.result.diary
     current, earlier = usual_days(result, palette)
-    period = make_periods(diary, [change.date for change in result.changes])[0]
+    period = result.current_period
     return render(
         "person.html",
         anchor=f"person{place}",
@@ -52,7 +51,7 @@ def _section(place: int, standing: attention.Standing, analysis: Analysis, palet
         current=current,
         earlier=earlier,
         day_chart=charts.day_chart(result, palette),
-        week=week_table(diary, period.first),
+        week=week_table(result),
         weekdays=WEEKDAYS,
         week_settings=WeekdaySettings(),
         unjudged=attention.why_unjudged(result, analysis.settings.alert_rate),

@@ -1,9 +1,8 @@
 """The weekday matrix of the current routine, laid out to be read at a glance."""
 
-import datetime
 from dataclasses import dataclass
 
-from routine_ga.days.day import Diary
+from routine_ga.analysis.results import PersonResult
 from routine_ga.weekdays.features import feature_vectors
 from routine_ga.weekdays.matrix import matrix_of
 from routine_ga.weekdays.sentences import HOW_OFTEN
@@ -26,13 +25,15 @@ class Cell:
         return next((word for word, lowest in HOW_OFTEN if self.share >= lowest), "")
 
 
-def week_table(diary: Diary, since: datetime.date) -> dict[str, dict[str, list[Cell | None]]]:
+def week_table(result: PersonResult) -> dict[str, dict[str, list[Cell | None]]]:
     """By period of the day and activity, a cell for each weekday: None if that period was never observed.
 
     An activity is left out of a period unless it happens often on some weekday. The most frequent come first.
     """
-    vectors = feature_vectors(diary)
-    matrix = matrix_of(vectors[vectors["date"] >= since])
+    matrix = result.weekdays
+    if result.changes:
+        vectors = feature_vectors(result.diary)
+        matrix = matrix_of(vectors[vectors["date"] >= result.current_period.first])
     periods: dict[str, dict[str, list[Cell | None]]] = {period.name: {} for period in WeekdaySettings().periods}
     columns = (matrix[name].tolist() for name in ("period", "activity", "weekday", "days_with", "days_observed"))
     for period, activity, weekday, days_with, days_observed in zip(*columns, strict=True):
